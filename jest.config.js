@@ -1,0 +1,23 @@
+export default {
+  testMatch: ['<rootDir>/{apps,libs,e2e}/**/*.test.ts'],
+  modulePathIgnorePatterns: ['/dist/', '<rootDir>/.nx/'],
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: {
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+    '^@countersign/([a-z-]+)$': ['<rootDir>/libs/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'],
+  },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+        },
+      },
+    ],
+  },
+  maxWorkers: 2,
+  testTimeout: 120_000,
+};
