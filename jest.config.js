@@ -18,6 +18,9 @@ export default {
       },
     ],
   },
+  // Jest runs these two untransformed, so they come from the build.
+  globalSetup: '<rootDir>/libs/testing/dist/jest/global-setup.js',
+  globalTeardown: '<rootDir>/libs/testing/dist/jest/global-teardown.js',
   maxWorkers: 2,
   testTimeout: 120_000,
 };
