@@ -1,1 +1,13 @@
-export {};
+export * from './audit/index.js';
+export * from './chains/index.js';
+export * from './deliveries/index.js';
+export * from './json/index.js';
+export * from './limits.js';
+export * from './log/index.js';
+export * from './people/index.js';
+export * from './projects/index.js';
+export * from './refusal.js';
+export * from './reviews/index.js';
+export * from './templates/index.js';
+export * from './validation/index.js';
+export * from './workflows/index.js';

@@ -1,1 +1,4 @@
-export {};
+export * from './sealing.js';
+export * from './signatures.js';
+export * from './tokens.js';
+export * from './merkle/index.js';

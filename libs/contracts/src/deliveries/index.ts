@@ -1,0 +1,3 @@
+export * from './delivery-messages.js';
+export * from './delivery.dto.js';
+export * from './delivery.js';

@@ -1,0 +1,2 @@
+export * from './canonical.js';
+export * from './exact-json.js';

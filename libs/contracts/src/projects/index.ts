@@ -1,0 +1,3 @@
+export * from './access.js';
+export * from './project.dto.js';
+export * from './project.js';
