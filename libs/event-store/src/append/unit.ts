@@ -1,0 +1,178 @@
+import { randomUUID } from 'node:crypto';
+import type {
+  Actor,
+  Aggregate,
+  ContentReader,
+  ContentRef,
+  DomainEvent,
+  ExactJson,
+  Identified,
+  Row,
+  SecretRef,
+  Timer,
+} from '@countersign/contracts';
+import { sha256 } from '@countersign/crypto';
+import type { Vault } from '../read/vault.js';
+import type { Snapshot, Views } from '../read/views.js';
+import { newId } from '../ids.js';
+import type { Commit, NewEvent } from './commit.js';
+
+/** Who and what an event is attributed to. */
+export interface Cause {
+  actor: Actor;
+  traceparent?: string;
+}
+
+export interface TouchedStream {
+  aggregate: Aggregate;
+  loaded: Snapshot | undefined;
+  current: Snapshot | undefined;
+  /** Write the view and the timer even though no event changed them. */
+  restored?: true;
+}
+
+/** What a unit of work has read and written so far. */
+export class Draft {
+  readonly streams = new Map<string, TouchedStream>();
+  readonly events: NewEvent[] = [];
+  readonly rows: Commit['rows'] = [];
+  readonly erased: string[] = [];
+  readonly contents = new Map<ContentRef, ExactJson>();
+  /** It relied on a cached snapshot, so a refusal may be out of date. */
+  assumed = false;
+
+  constructor(
+    readonly views: Views,
+    readonly vault: Vault,
+    readonly now: number,
+  ) {}
+
+  get isEmpty(): boolean {
+    const restores = [...this.streams.values()].some((stream) => stream.restored);
+    return this.events.length + this.rows.length + this.erased.length === 0 && !restores;
+  }
+}
+
+export function contentDigest(salt: string, text: string): string {
+  return sha256(salt + text, 'base64url');
+}
+
+/**
+ * A unit of work. Nothing is stored until it commits, and it commits only if every stream that it
+ * loaded is still at the version that it saw. It may run more than once, so it must not have other effects.
+ */
+export class Unit {
+  constructor(
+    readonly draft: Draft,
+    readonly cause: Cause,
+  ) {}
+
+  get now(): number {
+    return this.draft.now;
+  }
+
+  get actor(): Actor {
+    return this.cause.actor;
+  }
+
+  /** Its time is the unit's, so an id's order and its stream's creation time agree. */
+  newId(): string {
+    return newId(this.now);
+  }
+
+  /** The same unit, with its events attributed to someone else. */
+  as(actor: Actor): Unit {
+    return new Unit(this.draft, { ...this.cause, actor });
+  }
+
+  async load<S extends Identified>(
+    aggregate: Aggregate<S>,
+    projectId: string,
+    id: string,
+  ): Promise<S | undefined> {
+    if (!this.draft.streams.has(id)) {
+      const snapshot = await this.draft.views.load(aggregate, projectId, id);
+      if (!snapshot) return undefined;
+      this.track(aggregate, snapshot);
+    }
+    const stream = this.draft.streams.get(id);
+    const state = stream?.aggregate === aggregate ? stream.current?.state : undefined;
+    return state?.projectId === projectId ? (state as S) : undefined;
+  }
+
+  /** Uses a snapshot from a cache or a query. If it is stale, the commit conflicts. */
+  assume<S extends Identified>(aggregate: Aggregate<S>, snapshot: Snapshot<S>): S {
+    this.draft.assumed = true;
+    return this.track(aggregate, snapshot).current?.state as S;
+  }
+
+  /** Appends to a loaded stream, or starts a new one, and returns the state after the events. */
+  append<S extends Identified, E extends DomainEvent>(
+    aggregate: Aggregate<S, E>,
+    { projectId, id }: Identified,
+    events: readonly NoInfer<E>[],
+  ): S {
+    const stream = this.draft.streams.get(id) ?? { aggregate, loaded: undefined, current: undefined };
+    this.draft.streams.set(id, stream);
+    for (const event of events) {
+      const version = (stream.current?.version ?? 0) + 1;
+      const recorded = { projectId, streamId: id, version, at: this.now, ...this.cause, event };
+      stream.current = {
+        version,
+        state: aggregate.evolve(stream.current?.state as S | undefined, event, recorded),
+      };
+      this.draft.events.push(recorded);
+    }
+    return stream.current?.state as S;
+  }
+
+  /** Overwrites a stream's view and timer with a state refolded from its events. */
+  restore<S extends Identified>(aggregate: Aggregate<S>, snapshot: Snapshot<S>): void {
+    this.track(aggregate, snapshot).restored = true;
+  }
+
+  putContent(owner: string, json: ExactJson): ContentRef {
+    // The salt stops anyone from confirming a guess at erased content against its digest.
+    const salt = randomUUID();
+    const digest = contentDigest(salt, json.text);
+    const ref = `${owner}:${digest}` as ContentRef;
+    this.draft.contents.set(ref, json);
+    this.write('contents', { owner, digest, salt, body: json.text });
+    return ref;
+  }
+
+  /** Sees what this unit has put, before and after it commits. */
+  readonly read: ContentReader = async (ref) =>
+    ref && (this.draft.contents.get(ref) ?? this.draft.vault.read(ref));
+
+  putSecret(owner: string, text: string): SecretRef {
+    const name = randomUUID();
+    const ref = `${owner}:${name}` as SecretRef;
+    this.write('secrets', { owner, name, sealed: this.draft.vault.seal(text, ref) });
+    return ref;
+  }
+
+  /** Deletes the owner's content and secrets. */
+  erase(owner: string): void {
+    this.draft.erased.push(owner);
+  }
+
+  /** Stores a row beside the log, in a table that has a writer (see `define_writer`). */
+  write(table: string, row: Row): void {
+    this.draft.rows.push({ table, row });
+  }
+
+  private track(aggregate: Aggregate, snapshot: Snapshot): TouchedStream {
+    const stream = this.draft.streams.get(snapshot.state.id) ?? {
+      aggregate,
+      loaded: snapshot,
+      current: snapshot,
+    };
+    this.draft.streams.set(snapshot.state.id, stream);
+    return stream;
+  }
+}
+
+export function sameTimer(left: Timer | undefined, right: Timer | undefined): boolean {
+  return left?.dueAt === right?.dueAt && left?.queue?.name === right?.queue?.name;
+}

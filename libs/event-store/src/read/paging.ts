@@ -1,0 +1,66 @@
+import { LIMITS } from '@countersign/contracts';
+import type { Identified, Page, PageQuery } from '@countersign/contracts';
+import { sql } from 'kysely';
+import type { SelectQueryBuilder } from 'kysely';
+import type { Snapshot, ViewRow } from './views.js';
+
+type Filtered<S extends Identified> = SelectQueryBuilder<{ view: ViewRow<S> }, 'view', object>;
+
+/**
+ * One page of a filtered view, newest first: ids are ordered by time. Pass `count` when there is a
+ * cheaper way to the total than counting rows.
+ */
+export async function pageOf<S extends Identified, DB, TB extends keyof DB>(
+  filtered: SelectQueryBuilder<DB, TB, object>,
+  { limit, offset, cursor }: PageQuery,
+  count?: Promise<number>,
+): Promise<Page<Snapshot<S>>> {
+  const view = filtered as unknown as Filtered<S>;
+  const rest = cursor ? view.where('id', '<', cursor) : view;
+  const [rows, total] = await Promise.all([
+    rest
+      .select(['version', 'state'])
+      .orderBy('id', 'desc')
+      .limit(limit + 1)
+      .offset(offset)
+      .execute(),
+    count ?? countUpToLimit(view),
+  ]);
+  const items = rows.slice(0, limit) as Snapshot<S>[];
+  const hasMore = rows.length > limit;
+  const capped = !count && total > LIMITS.total;
+  return {
+    object: 'list',
+    items,
+    has_more: hasMore,
+    next_cursor: (hasMore && items.at(-1)?.state.id) || null,
+    total: capped ? LIMITS.total : total,
+    total_capped: capped,
+  };
+}
+
+async function countUpToLimit<S extends Identified>(view: Filtered<S>): Promise<number> {
+  const some = view.select(sql`1`.as('one')).limit(LIMITS.total + 1);
+  const counting = view
+    .clearWhere()
+    .select(sql<number>`(select count(*) from ${some} some_rows)`.as('total'));
+  return (await counting.limit(1).executeTakeFirst())?.total ?? 0;
+}
+
+export async function mapPage<A, B>(page: Page<A>, present: (item: A) => B | Promise<B>): Promise<Page<B>> {
+  return { ...page, items: await Promise.all(page.items.map(async (item) => present(item))) };
+}
+
+/** The lowest id that can be made at this time, so that a time filter is a range of the primary key. */
+export function firstIdAt(milliseconds: number): string {
+  const hex = milliseconds.toString(16).padStart(12, '0');
+  return `${hex.slice(0, 8)}-${hex.slice(8)}-0000-0000-000000000000`;
+}
+
+/** Keeps the rows created in a span of time, both ends included. */
+export function createdBetween<Q>(filtered: Q, { from, to }: { from?: string; to?: string }): Q {
+  let view = filtered as Filtered<Identified>;
+  if (from) view = view.where('id', '>=', firstIdAt(Date.parse(from)));
+  if (to) view = view.where('id', '<', firstIdAt(Date.parse(to) + 1));
+  return view as Q;
+}
