@@ -1,1 +1,11 @@
-export {};
+export * from './brokers/broker.js';
+export * from './brokers/in-process-broker.js';
+export * from './brokers/nats-broker.js';
+export { connectionOptions } from './brokers/nats-connection.js';
+export * from './log/consumer.js';
+export * from './log/consumer-ledger.js';
+export * from './log/log-tail.js';
+export * from './log/relay.js';
+export * from './nest/decorators.js';
+export * from './nest/log-server.js';
+export * from './nest/service-client.js';

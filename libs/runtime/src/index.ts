@@ -1,1 +1,10 @@
-export {};
+export * from './health.js';
+export * from './logging.js';
+export * from './outbound/allowlist.js';
+export * from './outbound/callback-guard.js';
+export * from './outbound/callback-rules.js';
+export * from './platform.js';
+export * from './run.js';
+export * from './service.js';
+export * from './settings/settings.js';
+export * from './version.js';

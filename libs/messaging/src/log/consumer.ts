@@ -1,0 +1,189 @@
+import { systemActor } from '@countersign/contracts';
+import type { Recorded } from '@countersign/contracts';
+import { Conflict, LOG_START, Outage, Unit } from '@countersign/event-store';
+import type { Background, Draft, EventStore, Mark } from '@countersign/event-store';
+import type { Broker } from '../brokers/broker.js';
+import { ConsumerLedger } from './consumer-ledger.js';
+import type { ParkedStream } from './consumer-ledger.js';
+import { Diverged, LogFeed, markOf } from './log-feed.js';
+
+/** A cursor that has only passed events with no effect is saved this often. */
+const SAVE_MS = 1000;
+
+export interface ReactionOptions {
+  /** Skips events cheaply. It must be pure. */
+  when?(recorded: Recorded): boolean;
+  /**
+   * The reaction does not depend on what reactions to the events just before it wrote, so it may run
+   * beside them and share their commit. Otherwise those are committed first.
+   */
+  independent?: boolean;
+}
+
+export interface Reaction extends ReactionOptions {
+  types: readonly string[];
+  handle(recorded: Recorded, unit: Unit): Promise<void>;
+}
+
+/**
+ * Applies a service's reactions to each event exactly once: their effects commit together with a
+ * compare-and-set of the cursor, so of two replicas that handle the same event only one counts.
+ */
+export class Consumer {
+  private readonly feed: LogFeed;
+  private readonly ledger: ConsumerLedger;
+  private revision = -1;
+  private mark: Mark = LOG_START;
+  private saved = { position: 0, time: 0 };
+  private parked = new Map<string, ParkedStream>();
+
+  constructor(
+    private readonly name: string,
+    private readonly reactions: Reaction[],
+    private readonly store: EventStore,
+    private readonly background: Background,
+  ) {
+    this.feed = new LogFeed(store.log, background.signal);
+    this.ledger = new ConsumerLedger(store.database);
+  }
+
+  async start(broker: Broker): Promise<void> {
+    await this.ledger.register(this.name);
+    this.background.repeat(`the ${this.name} subscription`, (signal) =>
+      broker.consume(this.name, (batch) => this.feed.offer(batch), signal),
+    );
+    this.background.repeat(`the ${this.name} consumer`, async () => {
+      try {
+        await this.step();
+      } catch (error) {
+        this.revision = -1;
+        if (!(error instanceof Conflict || error instanceof Diverged)) throw error;
+        // The broker's copy may be what was refused.
+        this.feed.forget();
+      }
+    });
+  }
+
+  private async step(): Promise<void> {
+    let events = this.revision < 0 ? [] : await this.feed.fromBroker(this.mark);
+    if (events.length === 0) {
+      await this.refresh();
+      events = await this.feed.fromTable(this.mark);
+    }
+    await this.apply(events);
+    if (performance.now() - this.saved.time < SAVE_MS) return;
+    if (this.mark.position > this.saved.position) await this.commit(this.store.draft(), this.mark);
+    if (this.parked.size > 0) await this.replayParked();
+  }
+
+  /** Catches up with whatever another replica has committed. */
+  private async refresh(): Promise<void> {
+    const { revision, mark, parked } = await this.ledger.place(this.name);
+    this.parked = new Map(parked.map((stream) => [stream.stream_id, stream]));
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.mark = mark;
+    this.saved.position = mark.position;
+  }
+
+  private async apply(events: Recorded[]): Promise<void> {
+    let group: Recorded[] = [];
+    for (const recorded of events) {
+      const reactions = this.reactionsTo(recorded);
+      if (reactions.length === 0) continue;
+      if (reactions.every((reaction) => reaction.independent)) group.push(recorded);
+      else {
+        await this.applyGroup(group);
+        await this.applyGroup([recorded]);
+        group = [];
+      }
+    }
+    const last = events.at(-1);
+    await this.applyGroup(group, last);
+    if (last) this.mark = markOf(last);
+  }
+
+  private async applyGroup(group: Recorded[], upTo: Mark | undefined = group.at(-1)): Promise<void> {
+    const live = group.filter(({ streamId }) => !this.parked.has(streamId));
+    const [first] = live;
+    if (!first || !upTo) return;
+    try {
+      const draft = await this.react(live);
+      if (!draft.isEmpty) await this.commit(draft, upTo);
+    } catch (error) {
+      if (error instanceof Outage || error instanceof Conflict) throw error;
+      if (live.length === 1) await this.park(first, error, upTo);
+      else for (const recorded of live) await this.applyGroup([recorded]);
+    }
+  }
+
+  private async react(events: Recorded[]): Promise<Draft> {
+    const draft = this.store.draft();
+    await Promise.all(
+      events.map(async (recorded) => {
+        const unit = new Unit(draft, { actor: systemActor(this.name), traceparent: recorded.traceparent });
+        for (const reaction of this.reactionsTo(recorded)) await reaction.handle(recorded, unit);
+      }),
+    );
+    return draft;
+  }
+
+  private reactionsTo(recorded: Recorded): Reaction[] {
+    return this.reactions.filter(
+      (reaction) => reaction.types.includes(recorded.event.type) && (reaction.when?.(recorded) ?? true),
+    );
+  }
+
+  private async commit(draft: Draft, to: Mark): Promise<void> {
+    await this.store.commit(draft, { name: this.name, revision: this.revision, to });
+    this.revision++;
+    this.saved = { position: to.position, time: performance.now() };
+  }
+
+  /** Sets a stream aside, from this event on, so that the others can carry on. */
+  private async park(recorded: Recorded, error: unknown, cursorAt: Mark): Promise<void> {
+    const stream: ParkedStream = {
+      consumer: this.name,
+      stream_id: recorded.streamId,
+      project_id: recorded.projectId,
+      position: recorded.position,
+      event_type: recorded.event.type,
+      error: String(error).slice(0, 300),
+      replay: false,
+    };
+    const draft = this.store.draft();
+    draft.rows.push({ table: 'parked_streams', row: { ...stream } });
+    await this.commit(draft, cursorAt);
+    this.parked.set(stream.stream_id, stream);
+    this.background.log.error(
+      { err: error, stream: stream.stream_id, position: stream.position },
+      `${this.name} parked a stream`,
+    );
+  }
+
+  private async replayParked(): Promise<void> {
+    await this.refresh();
+    for (const stream of [...this.parked.values()].filter(({ replay }) => replay)) {
+      const range = { streamId: stream.stream_id, after: stream.position - 1, upTo: this.mark.position };
+      await this.replay(stream, await this.store.log.read(range));
+    }
+    this.saved.time = performance.now();
+  }
+
+  private async replay(stream: ParkedStream, events: Recorded[]): Promise<void> {
+    for (const [index, recorded] of events.entries()) {
+      try {
+        const draft = await this.react([recorded]);
+        draft.rows.push({
+          table: 'parked_streams',
+          row: { ...stream, position: events[index + 1]?.position },
+        });
+        await this.commit(draft, this.mark);
+      } catch (error) {
+        if (error instanceof Outage || error instanceof Conflict) throw error;
+        return this.park(recorded, error, this.mark);
+      }
+    }
+    this.parked.delete(stream.stream_id);
+  }
+}

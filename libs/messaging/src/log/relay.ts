@@ -1,0 +1,41 @@
+import { Alarm } from '@countersign/event-store';
+import type { Background, EventStore, LogBatch } from '@countersign/event-store';
+import type { Broker } from '../brokers/broker.js';
+import type { LogTail } from './log-tail.js';
+
+const RENEW_MS = 2000;
+const MAX_WAITING_EVENTS = 5000;
+
+/**
+ * The replica that holds the lease publishes the log to the broker, in order. What it cannot publish
+ * it skips: consumers see the gap and read the table, which is quicker than a backlog would be.
+ */
+export async function startRelay(
+  store: EventStore,
+  tail: LogTail,
+  broker: Broker,
+  background: Background,
+): Promise<void> {
+  const alarm = new Alarm(background.signal);
+  let leading = await store.holdLease('relay');
+  let waiting: LogBatch | undefined;
+
+  tail.listen(({ after, events }) => {
+    if (!leading) return;
+    const follows = waiting?.events.at(-1)?.position === after.position;
+    if (waiting && follows && waiting.events.length < MAX_WAITING_EVENTS) waiting.events.push(...events);
+    else waiting = { after, events: [...events] };
+    alarm.ring();
+  });
+
+  background.every('the relay lease', RENEW_MS, async () => {
+    leading = await store.holdLease('relay');
+  });
+
+  background.repeat('the relay', async () => {
+    await alarm.sleep(60_000);
+    const batch = waiting;
+    waiting = undefined;
+    if (batch) await broker.publish(batch);
+  });
+}
