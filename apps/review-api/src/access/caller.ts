@@ -1,0 +1,23 @@
+import { refuse } from '@countersign/contracts';
+import type { Actor, Refused, Role, Scope, SecretRef } from '@countersign/contracts';
+
+/** Who is asking, in which project, and what they may do. */
+export interface Caller {
+  projectId: string;
+  actor: Actor;
+  scopes: readonly Scope[];
+  /** The roles that a review can be assigned to. */
+  role: Role | null;
+  /** An API key's own prefix, and the secret that signs its `/v1` callbacks. */
+  key?: { prefix: string; signingSecret: SecretRef };
+}
+
+export function may({ scopes }: Pick<Caller, 'scopes'>, scope: Scope): boolean {
+  return scopes.includes(scope) || scopes.includes('admin');
+}
+
+export function lacking(caller: Caller, scope: Scope): Refused | undefined {
+  if (may(caller, scope)) return undefined;
+  const remedy = caller.key ? 'Use a key that has it.' : 'Ask an administrator for a role that has it.';
+  return refuse('forbidden', 'insufficient_scope', `This needs the scope ${scope}. ${remedy}`);
+}

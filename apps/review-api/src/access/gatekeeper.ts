@@ -1,0 +1,65 @@
+import { accepted, RefusalError, refuse } from '@countersign/contracts';
+import type { Actor } from '@countersign/contracts';
+import { Settings } from '@countersign/runtime';
+import { Injectable } from '@nestjs/common';
+import type { Access } from '../http/operation.js';
+import { Keys } from '../keys/keys.js';
+import { lacking } from './caller.js';
+import type { Caller } from './caller.js';
+import { RateLimiter } from './rate-limiter.js';
+
+/** The parts of a request that can hold a credential, on any interface. */
+export interface Presented {
+  method?: string;
+  headers: { authorization?: string } & Record<string, string | string[] | undefined>;
+}
+
+/** Authenticates, limits the rate and checks the scope, the same way for every edge. */
+@Injectable()
+export class Gatekeeper {
+  private readonly limiter: RateLimiter;
+
+  constructor(
+    private readonly keys: Keys,
+    private readonly settings: Settings,
+  ) {
+    this.limiter = new RateLimiter(settings.rateLimit);
+  }
+
+  async admit(request: Presented, access: Exclude<Access, 'public'>): Promise<Caller> {
+    const caller = await this.authenticate(request);
+    if (!this.limiter.admits(caller.actor.id)) {
+      const message = `This key is over the limit of ${this.settings.rateLimit} requests a second. Slow down, or raise COUNTERSIGN_RATE_LIMIT.`;
+      throw new RefusalError(refuse('rate_limited', 'rate_limited', message));
+    }
+    if (access !== 'member') accepted(lacking(caller, access));
+    return caller;
+  }
+
+  /** For work that outlives its request: the caller as they are now, or nothing if they have been shut out. */
+  current(projectId: string, actor: Actor): Promise<Caller | undefined> {
+    return this.keys.callerById(projectId, actor.id);
+  }
+
+  private async authenticate({ headers }: Presented): Promise<Caller> {
+    const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+    if (!token) {
+      throw new RefusalError(
+        refuse(
+          'unauthenticated',
+          'missing_api_key',
+          'Send an API key in the header "Authorization: Bearer <key>".',
+        ),
+      );
+    }
+    const caller = await this.keys.callerByToken(token);
+    if (caller) return caller;
+    throw new RefusalError(
+      refuse(
+        'unauthenticated',
+        'invalid_api_key',
+        'This API key is unknown or revoked. Ask an administrator for a new one.',
+      ),
+    );
+  }
+}

@@ -1,0 +1,3 @@
+import type { GatewayFeature } from '../feature.js';
+
+export const chains: GatewayFeature = { modules: [] };

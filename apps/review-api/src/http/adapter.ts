@@ -1,0 +1,45 @@
+import { isUtf8 } from 'node:buffer';
+import { RefusalError, refuse, stringify } from '@countersign/contracts';
+import type { Settings } from '@countersign/runtime';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
+import type { Failures } from './errors.js';
+
+const decoder = new TextDecoder();
+
+export function createAdapter(settings: Settings, failures: Failures): FastifyAdapter {
+  const prefix = new URL(settings.publicUrl).pathname.replace(/\/$/, '');
+  const adapter = new FastifyAdapter({
+    bodyLimit: settings.maxBodyBytes,
+    requestTimeout: 60_000,
+    trustProxy: (_address: string, hop: number) => hop < settings.trustProxyHops,
+    // Requests that arrive during shutdown are still served; their connections then close.
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 300 },
+    frameworkErrors: (error: Error, _request: unknown, reply: unknown) =>
+      failures.send(error, reply as FastifyReply),
+    // A proxy may pass the public path prefix on, or strip it.
+    ...(prefix && {
+      rewriteUrl: ({ url = '/' }: { url?: string }) =>
+        url.startsWith(`${prefix}/`) ? url.slice(prefix.length) : url,
+    }),
+  });
+  const fastify = adapter.getInstance();
+  // Bodies stay text until a DTO reads them, whatever their content type: `curl -d` sends the wrong one.
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser(
+    ['application/json', '*'],
+    { parseAs: 'buffer' },
+    (_request, body: Buffer, done) => {
+      if (isUtf8(body)) done(null, decoder.decode(body));
+      else
+        done(
+          new RefusalError(
+            refuse('invalid', 'invalid_encoding', 'The body is not UTF-8. Save or encode it as UTF-8.'),
+          ),
+        );
+    },
+  );
+  fastify.setReplySerializer((body) => stringify(body));
+  return adapter;
+}

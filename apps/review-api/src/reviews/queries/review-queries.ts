@@ -1,0 +1,84 @@
+import { found, isoTime, readMembers } from '@countersign/contracts';
+import type { ContentRef, Outcome, Page, ReviewEvent, ReviewQuery } from '@countersign/contracts';
+import { createdBetween, EventStore, pageOf } from '@countersign/event-store';
+import type { Snapshot } from '@countersign/event-store';
+import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
+import type { Kysely, SelectQueryBuilder } from 'kysely';
+import { TemplateCatalog } from '../../templates/template-catalog.js';
+import { reviewAggregate, urgencyOf } from '../review-view.js';
+import type { ReviewRow } from '../review-view.js';
+import type { Review } from '../rules/review.js';
+
+interface Tables {
+  reviews: ReviewRow;
+}
+type Reviews = SelectQueryBuilder<Tables, 'reviews', object>;
+
+export type ReviewFilter = ReviewQuery & { edited?: true; decision?: Outcome };
+
+const NO_TEMPLATE = '00000000-0000-0000-0000-000000000000';
+
+@Injectable()
+export class ReviewQueries {
+  private readonly db: Kysely<Tables>;
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly catalog: TemplateCatalog,
+  ) {
+    this.db = store.database.tables();
+  }
+
+  async get(projectId: string, id: string): Promise<Review> {
+    return found(await this.store.views.state(reviewAggregate, projectId, id), 'review');
+  }
+
+  async list(projectId: string, filter: ReviewFilter): Promise<Page<Snapshot<Review>>> {
+    const { template, assignee, chain_run_id, from, to } = filter;
+    const templateId = template && ((await this.catalog.find(projectId, template))?.state.id ?? NO_TEMPLATE);
+    const counted = (table: 'reviews' | 'review_counts'): Reviews => {
+      let query: Reviews = this.db.selectFrom(table as 'reviews').where('project_id', '=', projectId);
+      if (filter.status) query = query.where('status', 'in', filter.status);
+      if (filter.priority) query = query.where('urgency', '=', urgencyOf(filter.priority));
+      if (filter.decision) query = query.where('decision', '=', filter.decision);
+      if (filter.edited) query = query.where('edited', '=', true);
+      return templateId ? query.where('template_id', '=', templateId) : query;
+    };
+    let reviews = createdBetween(counted('reviews'), filter);
+    if (assignee) reviews = reviews.where('assignee', '=', assignee.toLowerCase());
+    if (chain_run_id) reviews = reviews.where('run_id', '=', chain_run_id);
+    // The counters know the other filters' totals.
+    return pageOf(
+      reviews,
+      filter,
+      (assignee ?? chain_run_id ?? from ?? to) ? undefined : total(counted('review_counts')),
+    );
+  }
+
+  /** Newest first. Each version carries the feedback that asked for the next one. */
+  async versions({ id, projectId }: Review): Promise<object[]> {
+    const versions: { payload: ContentRef; at: number; notes?: ContentRef }[] = [];
+    for (const { event, at } of await this.store.log.read<ReviewEvent>({ projectId, streamId: id })) {
+      const latest = versions.at(-1);
+      if (event.type === 'review.opened') versions.push({ payload: event.header.suggested, at });
+      if (event.type === 'review.resubmitted') versions.push({ payload: event.review.payload, at });
+      if (event.type === 'review.changes_requested' && latest) latest.notes = event.notes;
+    }
+    const { read } = this.store.vault;
+    const presented = versions.map(async ({ payload, at, notes }, index) => ({
+      id: `${id}.${index + 1}`,
+      review_id: id,
+      version: index + 1,
+      payload: (await read(payload)) ?? null,
+      feedback: (await readMembers(read, notes)).get('feedback') ?? null,
+      created_at: isoTime(at),
+    }));
+    return (await Promise.all(presented)).reverse();
+  }
+}
+
+async function total(counters: Reviews): Promise<number> {
+  const sum = counters.select(sql<number>`coalesce(sum(reviews), 0)::bigint`.as('total'));
+  return (await sum.executeTakeFirstOrThrow()).total;
+}
