@@ -1,1 +1,3 @@
-export {};
+import { defineService } from '@countersign/runtime';
+
+export const decisionEngine = defineService('decision-engine', []);

@@ -1,0 +1,3 @@
+import type { Feature } from '@countersign/runtime';
+
+export const workflows: Feature = { modules: [] };
