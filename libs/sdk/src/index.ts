@@ -1,0 +1,13 @@
+export * from './client.js';
+export * from './receiving/verify.js';
+export type * from './resources/deliveries.js';
+export type * from './resources/feedback.js';
+export type * from './resources/keys.js';
+export type * from './resources/templates.js';
+export type { StreamEvent, StreamOptions } from './reviews/events.js';
+export type { Approved, ChangesRequested, Outcome, ReviewRecord } from './reviews/outcome.js';
+export type * from './reviews/types.js';
+export type { WaitOptions } from './reviews/waiting.js';
+export { CountersignError } from './transport/errors.js';
+export { ExactJson, parseJson, stringifyJson } from './transport/json.js';
+export type { CallOptions, ClientOptions, Page, PageQuery, RequestOptions } from './transport/transport.js';
