@@ -1,3 +1,4 @@
+export * from './passwords.js';
 export * from './sealing.js';
 export * from './signatures.js';
 export * from './tokens.js';

@@ -10,6 +10,8 @@ export interface Caller {
   role: Role | null;
   /** An API key's own prefix, and the secret that signs its `/v1` callbacks. */
   key?: { prefix: string; signingSecret: SecretRef };
+  /** The id of a signed-in person's session. */
+  session?: string;
 }
 
 export function may({ scopes }: Pick<Caller, 'scopes'>, scope: Scope): boolean {

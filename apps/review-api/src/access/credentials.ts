@@ -11,6 +11,11 @@ export const credentialsMigration: Migration = {
     select define_writer('credentials', false);`,
 };
 
+/** How a stream's events name one of its tokens. It differs from the hash that finds the stream. */
+export function passId(token: string): string {
+  return sha256(`pass:${token}`, 'base64url').slice(0, 22);
+}
+
 /** Finds the stream that a bearer token belongs to. Only the token's hash is stored, beside the log. */
 @Injectable()
 export class Credentials {

@@ -6,7 +6,9 @@ import type { Access } from '../http/operation.js';
 import { Keys } from '../keys/keys.js';
 import { lacking } from './caller.js';
 import type { Caller } from './caller.js';
+import { cookieOf, SESSION_COOKIE, unlessOwnPage } from './cookies.js';
 import { RateLimiter } from './rate-limiter.js';
+import { Sessions, signedOut } from './sessions.js';
 
 /** The parts of a request that can hold a credential, on any interface. */
 export interface Presented {
@@ -21,6 +23,7 @@ export class Gatekeeper {
 
   constructor(
     private readonly keys: Keys,
+    private readonly sessions: Sessions,
     private readonly settings: Settings,
   ) {
     this.limiter = new RateLimiter(settings.rateLimit);
@@ -29,7 +32,7 @@ export class Gatekeeper {
   async admit(request: Presented, access: Exclude<Access, 'public'>): Promise<Caller> {
     const caller = await this.authenticate(request);
     if (!this.limiter.admits(caller.actor.id)) {
-      const message = `This key is over the limit of ${this.settings.rateLimit} requests a second. Slow down, or raise COUNTERSIGN_RATE_LIMIT.`;
+      const message = `This ${caller.actor.type} is over the limit of ${this.settings.rateLimit} requests a second. Slow down, or raise COUNTERSIGN_RATE_LIMIT.`;
       throw new RefusalError(refuse('rate_limited', 'rate_limited', message));
     }
     if (access !== 'member') accepted(lacking(caller, access));
@@ -37,12 +40,19 @@ export class Gatekeeper {
   }
 
   /** For work that outlives its request: the caller as they are now, or nothing if they have been shut out. */
-  current(projectId: string, actor: Actor): Promise<Caller | undefined> {
-    return this.keys.callerById(projectId, actor.id);
+  current(projectId: string, actor: Actor, session?: string): Promise<Caller | undefined> {
+    return actor.type === 'person'
+      ? this.sessions.callerById(projectId, actor.id, session)
+      : this.keys.callerById(projectId, actor.id);
   }
 
-  private async authenticate({ headers }: Presented): Promise<Caller> {
-    const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  private async authenticate(request: Presented): Promise<Caller> {
+    const token = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const cookie = !token && cookieOf(request, SESSION_COOKIE);
+    if (cookie) {
+      accepted(unlessOwnPage(request));
+      return accepted((await this.sessions.callerByToken(cookie)) ?? signedOut());
+    }
     if (!token) {
       throw new RefusalError(
         refuse(

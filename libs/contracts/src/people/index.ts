@@ -1,1 +1,2 @@
-export {};
+export * from './people.dto.js';
+export * from './person.js';
