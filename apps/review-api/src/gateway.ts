@@ -6,9 +6,10 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessGuard } from './access/access.guard.js';
 import type { GatewayFeature } from './feature.js';
-import { createAdapter } from './http/adapter.js';
+import { createAdapter, drain } from './http/adapter.js';
 import { Failures } from './http/errors.js';
 import { HealthController } from './http/health.controller.js';
+import { watchReviewQueue } from './reviews/review-gauges.js';
 import { Watchers } from './waiting/watchers.js';
 
 export async function startGateway(
@@ -21,6 +22,7 @@ export async function startGateway(
   const tail = new LogTail(store, broker);
   await tail.start(background);
   await startRelay(store, tail, broker, background);
+  watchReviewQueue(store);
 
   const failures = new Failures(settings, background);
   const own = [
@@ -51,7 +53,7 @@ export async function startGateway(
     stop: async () => {
       app.get(Watchers).close();
       // Requests in flight finish before the loops that they rely on stop.
-      await adapter.close();
+      await drain(adapter);
       await app.close();
     },
   };

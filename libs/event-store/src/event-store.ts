@@ -5,6 +5,7 @@ import type { Sealer } from '@countersign/crypto';
 import { Appender } from './append/appender.js';
 import { Conflict } from './append/commit.js';
 import type { Commit, CursorMove, Mark } from './append/commit.js';
+import { observeAppend } from './append/observe.js';
 import { readColumnOrder } from './append/rows.js';
 import type { ColumnOrder } from './append/rows.js';
 import { Draft, sameTimer, Unit } from './append/unit.js';
@@ -15,8 +16,11 @@ import { LogReader } from './read/log-reader.js';
 import { Vault } from './read/vault.js';
 import { Views } from './read/views.js';
 import type { Snapshot } from './read/views.js';
+import { currentTraceparent, telemetry } from './telemetry.js';
 
 const MAX_ATTEMPTS = 50;
+
+type Settler = (committed: boolean) => void;
 
 /** Consecutive events, and the event that they follow. */
 export interface LogBatch {
@@ -66,7 +70,7 @@ export class EventStore {
     if (identity?.key_check !== sealer.derive('key check').toString('hex')) {
       throw new Error(
         'COUNTERSIGN_MASTER_KEY is not the master key that this database was set up with, so its secrets ' +
-          'cannot be opened. Set the original key.',
+          'cannot be opened. Set the original key, or restore master.key in the data folder.',
       );
     }
     return new EventStore(database, clock, sealer, await readColumnOrder(database), identity.id);
@@ -85,10 +89,12 @@ export class EventStore {
    * tells it to bypass any cache.
    */
   async transact<T>(actor: Actor, command: (unit: Unit, retrying: boolean) => T | Promise<T>): Promise<T> {
+    const traceparent = currentTraceparent();
+    const cause = traceparent ? { actor, traceparent } : { actor };
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const draft = this.draft();
       try {
-        const result = await command(new Unit(draft, { actor }), attempt > 0);
+        const result = await command(new Unit(draft, cause), attempt > 0);
         if (!draft.isEmpty) await this.commit(draft);
         return result;
       } catch (error) {
@@ -101,36 +107,14 @@ export class EventStore {
 
   /** Stores a draft's events with their views and timers, and moves a consumer's cursor in the same commit. */
   async commit(draft: Draft, cursor?: CursorMove): Promise<void> {
-    const commit: Commit = {
-      expected: new Map(),
-      events: draft.events,
-      rows: [...draft.rows],
-      erased: draft.erased,
-      cursor,
-    };
-    const settlers: ((committed: boolean) => void)[] = [];
-    for (const [id, { aggregate, loaded, current, restored }] of draft.streams) {
-      commit.expected.set(id, loaded?.version ?? 0);
-      if (!current || (current === loaded && !restored)) continue;
-      const { state, version } = current;
-      const columns = aggregate.columns?.(state);
-      const row = { project_id: state.projectId, id, version, state: JSON.stringify(state), ...columns };
-      commit.rows.push({ table: aggregate.table, row });
-
-      const timer = aggregate.timer?.(state);
-      if (restored ? !aggregate.timer : sameTimer(timer, loaded && aggregate.timer?.(loaded.state))) continue;
-      const listener = restored ? undefined : this.timerListeners.get(aggregate.kind);
-      const reserved = Boolean(timer && listener?.reserve(id, timer));
-      commit.rows.push({
-        table: 'timers',
-        row: timerRow(aggregate.kind, state, timer, reserved && this.replicaId),
-      });
-      if (timer && listener)
-        settlers.push((committed) => listener.settle(current, timer, { reserved, committed }));
-    }
+    const settlers: Settler[] = [];
     let committed = false;
     try {
-      await this.appender.append(commit);
+      const commit = this.prepare(draft, cursor, settlers);
+      const watched = telemetry.tracer ?? telemetry.meter;
+      await (watched
+        ? observeAppend(commit, () => this.appender.append(commit))
+        : this.appender.append(commit));
       committed = true;
     } finally {
       for (const settle of settlers) settle(committed);
@@ -150,6 +134,37 @@ export class EventStore {
   /** Lets other replicas take over at once, rather than when the leases run out. */
   async releaseLeases(): Promise<void> {
     await this.database.query('delete from leases where holder = $1', [this.replicaId]);
+  }
+
+  /** Adds a settler for each timer that a runner has been told of, even if it then throws. */
+  private prepare(draft: Draft, cursor: CursorMove | undefined, settlers: Settler[]): Commit {
+    const commit: Commit = {
+      expected: new Map(),
+      events: draft.events,
+      rows: [...draft.rows],
+      erased: draft.erased,
+      cursor,
+    };
+    for (const [id, { aggregate, loaded, current, restored }] of draft.streams) {
+      commit.expected.set(id, loaded?.version ?? 0);
+      if (!current || (current === loaded && !restored)) continue;
+      const { state, version } = current;
+      const columns = aggregate.columns?.(state);
+      const row = { project_id: state.projectId, id, version, state: JSON.stringify(state), ...columns };
+      commit.rows.push({ table: aggregate.table, row });
+
+      const timer = aggregate.timer?.(state);
+      if (restored ? !aggregate.timer : sameTimer(timer, loaded && aggregate.timer?.(loaded.state))) continue;
+      const listener = restored ? undefined : this.timerListeners.get(aggregate.kind);
+      const reserved = Boolean(timer && listener?.reserve(id, timer));
+      commit.rows.push({
+        table: 'timers',
+        row: timerRow(aggregate.kind, state, timer, reserved && this.replicaId),
+      });
+      if (timer && listener)
+        settlers.push((committed) => listener.settle(current, timer, { reserved, committed }));
+    }
+    return commit;
   }
 }
 

@@ -14,6 +14,7 @@ export * from './read/vault.js';
 export * from './read/views.js';
 export * from './schema/migrate.js';
 export * from './schema/store-migrations.js';
+export * from './telemetry.js';
 export * from './timers/timer-runner.js';
 
 /** Loaded on demand: a service on PostgreSQL never pays for PGlite. */

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { Server } from 'node:http';
 import type { Platform } from './platform.js';
+import { listen } from './ports.js';
 import type { Settings } from './settings/settings.js';
 
 export interface Readiness {
@@ -42,6 +42,6 @@ export async function serveHealth(
       response.writeHead(status, headers).end(JSON.stringify(body));
     });
   });
-  await once(server.listen(port, host), 'listening');
+  await listen(server, host, port, 'PORT');
   return server;
 }

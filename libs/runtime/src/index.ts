@@ -7,4 +7,5 @@ export * from './platform.js';
 export * from './run.js';
 export * from './service.js';
 export * from './settings/settings.js';
+export { ageOf, gauges } from './telemetry/gauges.js';
 export * from './version.js';

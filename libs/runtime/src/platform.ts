@@ -8,6 +8,7 @@ import {
   loadEmbedded,
   migrate,
   Outage,
+  sqlState,
   storeMigrations,
 } from '@countersign/event-store';
 import type { Clock, Log, Migration } from '@countersign/event-store';
@@ -38,6 +39,7 @@ export async function openStore(
   migrations: Migration[],
   log: Log,
   clock: Clock,
+  onWaiting?: () => Promise<void>,
 ): Promise<OpenedStore> {
   if (settings.databaseUrl && !settings.masterKey) {
     throw new Error(
@@ -49,7 +51,7 @@ export async function openStore(
     : await (await loadEmbedded()).openEmbedded(settings.dataDir);
   try {
     const sealer = new Sealer(settings.masterKey ?? (await generatedMasterKey(settings.dataDir)));
-    const store = await patiently(log, async () => {
+    const store = await patiently(log, onWaiting, async () => {
       await migrate(database, [...storeMigrations, ...migrations]);
       return EventStore.open(database, sealer, clock);
     });
@@ -65,8 +67,9 @@ export async function openPlatform(
   migrations: Migration[],
   log: Log,
   clock: Clock,
+  onWaiting?: () => Promise<void>,
 ): Promise<Platform> {
-  const { store, sealer } = await openStore(settings, migrations, log, clock);
+  const { store, sealer } = await openStore(settings, migrations, log, clock, onWaiting);
   const upkeep = new Background(log);
   if (!settings.databaseUrl) (await loadEmbedded()).maintainEmbedded(store.database, upkeep);
   const broker = openBroker(settings, store.logId, log);
@@ -96,14 +99,32 @@ function openBroker(settings: Settings, logId: string, log: Log): Broker {
   );
 }
 
-async function patiently<T>(log: Log, attempt: () => Promise<T>): Promise<T> {
+async function patiently<T>(
+  log: Log,
+  onWaiting: (() => Promise<void>) | undefined,
+  attempt: () => Promise<T>,
+): Promise<T> {
   for (let failures = 0; ; failures++) {
     try {
       return await attempt();
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
+      if (isTurnedAway(error)) {
+        const { message } = error.cause as Error;
+        throw new Error(
+          `PostgreSQL refused the connection: ${message}. Check the user, password and database in DATABASE_URL.`,
+          { cause: error },
+        );
+      }
+      await onWaiting?.();
       if (failures % 20 === 0) log.warn({ cause: error.message }, 'waiting for the database at DATABASE_URL');
       await delay(500);
     }
   }
+}
+
+/** Waiting does not put a wrong password or database name right. PgBouncer and the driver give these no code of their own. */
+function isTurnedAway({ cause, message }: Outage): boolean {
+  const refused = /^(28|3D000)/.test(sqlState(Object(cause)) ?? '');
+  return refused || /authentication failed|no such database|client password must be/.test(message);
 }

@@ -1,36 +1,47 @@
+import type { Server } from 'node:http';
 import { Clock } from '@countersign/event-store';
 import { serveHealth } from './health.js';
 import { createLogger } from './logging.js';
 import { openPlatform } from './platform.js';
 import type { Platform } from './platform.js';
+import { checkPortIsFree } from './ports.js';
 import type { RunningService, Service } from './service.js';
 import type { Settings } from './settings/settings.js';
+import { watchPlatform } from './telemetry/gauges.js';
 
-/** Runs these services in this process. */
+/** Runs these services in this process. If it throws, the process must exit. */
 export async function runServices(
   services: Service[],
   settings: Settings,
   clock = new Clock(),
 ): Promise<RunningService> {
-  const log = createLogger(settings.logLevel);
-  let started: Platform | undefined = undefined;
-  // Liveness probes must pass while we wait for the database. The embedded one is never waited for.
-  const gateway = services.find((service) => service.servesHttp);
-  const health = settings.databaseUrl || !gateway ? await serveHealth(settings, () => started) : undefined;
-  const platform = await openPlatform(
-    settings,
-    services.flatMap(({ migrations }) => migrations),
-    log,
-    clock,
-  );
+  const name = (services.length === 1 && services[0]?.name) || 'countersign';
+  const log = createLogger(settings.logLevel).child({ service: name });
+  const watched = settings.metricsPort || settings.exportsTraces || settings.exportsMetrics;
+  const stopTelemetry =
+    watched && (await (await import('./telemetry/sdk.js')).startTelemetry(name, settings));
 
+  let started: Platform | undefined = undefined;
+  let health: Server | undefined;
+  // Liveness probes must pass while we wait for the database.
+  const answerProbes = async (): Promise<void> => {
+    health ??= await serveHealth(settings, () => started);
+  };
+  const migrations = services.flatMap((service) => service.migrations);
+  const platform = await openPlatform(settings, migrations, log, clock, answerProbes);
+  watchPlatform(platform);
+
+  const gateway = services.find((service) => service.servesHttp);
   const running: RunningService[] = [];
   for (const service of services.filter((other) => other !== gateway))
     running.push(await service.start(platform));
   if (gateway) {
     health?.close();
+    // A first start makes credentials that are shown only once, so it must not fail after that.
+    await checkPortIsFree(settings.host, settings.port, 'PORT');
+    if (settings.grpcPort) await checkPortIsFree(settings.host, settings.grpcPort, 'GRPC_PORT');
     running.push(await gateway.start(platform));
-  }
+  } else await answerProbes();
   started = platform;
 
   return {
@@ -41,6 +52,8 @@ export async function runServices(
       for (const service of running.toReversed()) await service.stop();
       await platform.close();
       health?.close();
+      if (stopTelemetry)
+        await stopTelemetry().catch(() => log.warn({}, 'the last telemetry could not be exported'));
     },
   };
 }

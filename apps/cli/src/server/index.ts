@@ -1,6 +1,7 @@
 import { Argument } from 'commander';
 import type { Command } from 'commander';
 import { withDatabase } from './open-database.js';
+import { addParkedCommands } from './parked.js';
 import { serve } from './serve.js';
 import { SERVICE_NAMES } from './services.js';
 
@@ -15,4 +16,6 @@ export function addServerCommands(program: Command): void {
     .command('migrate')
     .description('bring the database up to date, and do nothing else')
     .action(() => withDatabase(() => console.log('The database is up to date.')));
+
+  addParkedCommands(program);
 }

@@ -9,6 +9,7 @@ import { recordAttempt } from '../deliveries/delivery.js';
 import { Outbox } from '../deliveries/outbox.js';
 import { HttpSender } from './http-sender.js';
 import { MailSender } from './mail-sender.js';
+import { observedSend } from './observe.js';
 import { PROFILES } from './profiles.js';
 import type { Signing } from './profiles.js';
 import type { Letter, SendResult } from './sender.js';
@@ -43,7 +44,7 @@ export class Dispatcher implements OnModuleInit {
 
     const began = performance.now();
     const sender = PROFILES[snapshot.state.order.topic.profile].channel === 'smtp' ? this.mail : this.http;
-    const result = await sender.send(letter);
+    const result = await observedSend(sender, letter, snapshot.state);
     const durationMs = Math.round(performance.now() - began);
     leaveLane();
 

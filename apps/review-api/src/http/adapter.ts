@@ -4,7 +4,9 @@ import type { Settings } from '@countersign/runtime';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import type { Failures } from './errors.js';
+import { observeRequests } from './observe.js';
 
+const DRAIN_MS = 10_000;
 const decoder = new TextDecoder();
 
 export function createAdapter(settings: Settings, failures: Failures): FastifyAdapter {
@@ -25,6 +27,7 @@ export function createAdapter(settings: Settings, failures: Failures): FastifyAd
     }),
   });
   const fastify = adapter.getInstance();
+  observeRequests(fastify);
   // Bodies stay text until a DTO reads them, whatever their content type: `curl -d` sends the wrong one.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser(
@@ -42,4 +45,15 @@ export function createAdapter(settings: Settings, failures: Failures): FastifyAd
   );
   fastify.setReplySerializer((body) => stringify(body));
   return adapter;
+}
+
+/** Stops listening and lets the requests in flight finish. */
+export async function drain(adapter: FastifyAdapter): Promise<void> {
+  const { server } = adapter.getInstance();
+  // Node closes idle connections only once, so one that falls idle later would hold up the stop.
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const limit = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await adapter.close();
+  clearInterval(sweep);
+  clearTimeout(limit);
 }

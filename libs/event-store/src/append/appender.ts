@@ -3,7 +3,7 @@ import { currentTypeVersion } from '@countersign/contracts';
 import type { Recorded } from '@countersign/contracts';
 import type { Database } from '../database/database.js';
 import { Outage, sqlState } from '../database/outage.js';
-import { Conflict } from './commit.js';
+import { Conflict, Duplicate } from './commit.js';
 import type { Commit, NewEvent } from './commit.js';
 import { BETWEEN_ROWS, encodeRow } from './rows.js';
 import type { ColumnOrder } from './rows.js';
@@ -11,6 +11,8 @@ import type { ColumnOrder } from './rows.js';
 const MAX_BATCH_BYTES = 4 * 2 ** 20;
 const MAX_QUEUED_BYTES = 96 * 2 ** 20;
 const MAX_QUEUED_COMMITS = 10_000;
+/** While one write has taken this long, further commits are refused rather than queued. */
+const STALLED_MS = 5000;
 const UNIQUE_VIOLATION = '23505';
 
 interface Pending {
@@ -27,6 +29,7 @@ export class Appender {
   private queue: Pending[] = [];
   private queuedBytes = 0;
   private draining: Promise<void> | undefined;
+  private writingSince = Infinity;
 
   constructor(
     private readonly database: Database,
@@ -37,7 +40,8 @@ export class Appender {
   /** Resolves once the commit is durable. Rejects with `Conflict`, or `Outage` if the result is unknown. */
   append(commit: Commit): Promise<Recorded[]> {
     return new Promise((resolve, reject) => {
-      if (this.queue.length >= MAX_QUEUED_COMMITS || this.queuedBytes >= MAX_QUEUED_BYTES) {
+      const stalled = performance.now() - this.writingSince > STALLED_MS;
+      if (stalled || this.queue.length >= MAX_QUEUED_COMMITS || this.queuedBytes >= MAX_QUEUED_BYTES) {
         throw new Outage('PostgreSQL is not keeping up with writes.');
       }
       const events = commit.events.map(encodeEvent);
@@ -56,6 +60,7 @@ export class Appender {
   private async drain(): Promise<void> {
     await nextTurn();
     while (this.queue.length > 0) await this.write(this.takeBatch());
+    this.writingSince = Infinity;
     this.draining = undefined;
   }
 
@@ -80,6 +85,7 @@ export class Appender {
 
   private async write(batch: Pending[]): Promise<void> {
     let result: AppendResult;
+    this.writingSince = performance.now();
     try {
       result = await callAppend(this.database, batch);
     } catch (error) {
@@ -108,7 +114,7 @@ export class Appender {
       for (const pending of [...batch, ...this.queue.splice(0)]) pending.reject(error);
       this.queuedBytes = 0;
     } else if (batch.length === 1) {
-      batch[0]?.reject(sqlState(error) === UNIQUE_VIOLATION ? new Conflict(String(error)) : error);
+      batch[0]?.reject(sqlState(error) === UNIQUE_VIOLATION ? new Duplicate(String(error)) : error);
     } else {
       await this.write(batch.slice(0, batch.length >> 1));
       await this.write(batch.slice(batch.length >> 1));

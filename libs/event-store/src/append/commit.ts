@@ -27,3 +27,6 @@ export interface Commit {
 
 /** Someone else got there first. Load again and decide again. */
 export class Conflict extends Error {}
+
+/** A unique index refused a row. Unlike a lost race, this may happen on every attempt. */
+export class Duplicate extends Conflict {}

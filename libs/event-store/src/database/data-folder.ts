@@ -2,10 +2,14 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 
+const OUR_FILES = /^(lock|database|master\.key)(\.new)?$/;
+
 /** PGlite has no lock, and two processes on one folder silently lose rows. The kernel frees this one on a crash. */
 export function lockFolder(folder: string): () => void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  fs.chmodSync(folder, 0o700);
+  // A shared folder or a mounted volume keeps its mode; what we put in it is private anyway.
+  const ours = fs.readdirSync(folder).every((name) => OUR_FILES.test(name));
+  if (ours && fs.statSync(folder).uid === process.getuid?.()) fs.chmodSync(folder, 0o700);
   const descriptor = fs.openSync(join(folder, 'lock'), 'a', 0o600);
   if (tryLock(descriptor)) return () => fs.closeSync(descriptor);
   fs.closeSync(descriptor);

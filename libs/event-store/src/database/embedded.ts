@@ -9,6 +9,8 @@ import { pause } from '../background.js';
 import { lockFolder, moveIntoPlace, syncPath, syncTree } from './data-folder.js';
 import { Database } from './database.js';
 
+export { moveIntoPlace };
+
 const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
   ...['fsync=on', 'wal_sync_method=fsync', 'shared_buffers=32MB'].flatMap((setting) => ['-c', setting]),
@@ -24,6 +26,7 @@ export async function openEmbedded(folder: string): Promise<Database> {
   const unlock = lockFolder(folder);
   const path = join(folder, 'database');
   if (!fs.existsSync(path)) await create(path);
+  fs.chmodSync(path, 0o700);
   const lite = await PGlite.create(path, { startParams: START_PARAMS });
   syncOnCommit(lite);
   // Crash recovery ran before the hook was in place.
@@ -40,12 +43,12 @@ export async function openEmbedded(folder: string): Promise<Database> {
 }
 
 /** PGlite has no background workers, so nothing else would bound its log or its dead rows. */
-export function maintainEmbedded(database: Database, background: Background): void {
+export function maintainEmbedded(database: Database, background: Background, everyMs = 30_000): void {
   let maintainedAt: unknown;
   const walPosition = async (): Promise<unknown> =>
     (await database.query<{ lsn: string }>('select pg_current_wal_lsn()::text as lsn'))[0]?.lsn;
   background.repeat('database maintenance', async (signal) => {
-    await pause(30_000, signal);
+    await pause(everyMs, signal);
     if (signal.aborted || (await walPosition()) === maintainedAt) return;
     const stale = await database.query<{ name: string }>(
       `select relname as name from pg_stat_user_tables
@@ -73,4 +76,3 @@ function syncOnCommit(lite: PGlite): void {
     return 0;
   };
 }
-export { lockFolder, moveIntoPlace, syncPath, syncTree } from './data-folder.js';

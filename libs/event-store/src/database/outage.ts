@@ -16,3 +16,10 @@ export function asOutage(error: unknown): unknown {
   const { message, code } = error as NodeJS.ErrnoException;
   return new Outage(`PostgreSQL is unavailable: ${message || code}`, { cause: error });
 }
+
+/** An error's message without the input that PostgreSQL's data errors and JSON's syntax errors quote. */
+export function safeMessage(error: unknown): string {
+  const { name, message = String(error) } = Object(error) as Partial<Error>;
+  const quotesInput = name === 'SyntaxError' || sqlState(Object(error))?.startsWith('22');
+  return quotesInput ? message.replace(/["'].*["']/s, '"…"') : message;
+}

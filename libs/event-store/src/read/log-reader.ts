@@ -61,6 +61,11 @@ export class LogReader {
     return rows.map((row) => toRecorded<E>(row));
   }
 
+  async traceparentOf(streamId: string, version: number): Promise<string | undefined> {
+    const event = this.db.selectFrom('events').select('traceparent').where('stream_id', '=', streamId);
+    return (await event.where('version', '=', version).executeTakeFirst())?.traceparent ?? undefined;
+  }
+
   async head(): Promise<Mark> {
     const last = await this.db
       .selectFrom('events')

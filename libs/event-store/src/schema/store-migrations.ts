@@ -105,11 +105,12 @@ const append = `
   create function lease_length() returns interval language sql immutable as $$ select interval '6 seconds' $$;
 
   -- The only way into the log. If a guard fails it writes nothing and names the commits at fault.
-  -- The lock lasts until commit, which makes positions gapless and in commit order.
+  -- The lock lasts until commit, which makes positions gapless and in commit order. The server limits the
+  -- wait for it, or each call that a client gave up on would keep a connection and could still commit later.
   create function append_batch(
     guards text, moves text, new_events text, erased uuid[], tables text[], variadic table_rows text[],
     out head bigint, out head_at timestamptz, out conflicts integer[]
-  ) language plpgsql ${CACHED_PLANS} as $$
+  ) language plpgsql ${CACHED_PLANS} set lock_timeout = '5s' as $$
   begin
     perform pg_advisory_xact_lock(hashtext('countersign.append'));
 

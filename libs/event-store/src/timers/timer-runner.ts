@@ -3,8 +3,10 @@ import type { Aggregate, Identified, Timer } from '@countersign/contracts';
 import { Alarm } from '../alarm.js';
 import { pause } from '../background.js';
 import type { Background } from '../background.js';
+import { Outage } from '../database/outage.js';
 import type { EventStore, TimerListener } from '../event-store.js';
 import type { Snapshot } from '../read/views.js';
+import { telemetry, traced } from '../telemetry.js';
 
 const POLL_MS = 500;
 const RENEW_MS = 2000;
@@ -107,13 +109,18 @@ export class TimerRunner<S extends Identified> implements TimerListener {
     if (this.backlog && this.vacated !== vacatedBefore) this.alarm.ring();
     this.nextPollAt = Math.min(now + POLL_MS, next_due?.getTime() ?? Infinity);
     await this.alarm.sleep(Math.min(POLL_MS, Math.max(0, this.nextPollAt - this.store.clock.now())));
+    // This claim may have been under way when shutdown began.
+    if (this.background.signal.aborted) await Promise.all(this.tasks);
   }
 
   private launch({ projectId, id }: Identified, queued: boolean, known?: Snapshot<S>): void {
     const task = this.runOne(projectId, id, known)
-      .catch((error: unknown) =>
-        this.background.log.error({ err: error, stream: id }, 'a timer failed and will fire again'),
-      )
+      .catch((error: unknown) => {
+        const { log } = this.background;
+        if (error instanceof Outage)
+          log.warn({ cause: error.message, stream: id }, 'a timer will fire again');
+        else log.error({ err: error, stream: id }, 'a timer failed and will fire again');
+      })
       .finally(() => {
         this.tasks.delete(task);
         this.vacate(id);
@@ -127,7 +134,13 @@ export class TimerRunner<S extends Identified> implements TimerListener {
     const snapshot = known ?? (await this.store.views.load(aggregate, projectId, id));
     // Another replica may have finished the work between the claim and this read.
     const dueAt = (snapshot && aggregate.timer?.(snapshot.state)?.dueAt) ?? Infinity;
-    if (snapshot && dueAt <= this.store.clock.now()) await this.work.run(snapshot, () => this.leaveLane(id));
+    if (!snapshot || dueAt > this.store.clock.now()) return;
+    // The work continues the trace of the stream's latest event, on whichever replica it runs.
+    const parent = telemetry.tracer && (await this.store.log.traceparentOf(id, snapshot.version));
+    await traced(
+      () => ({ name: `timer ${aggregate.kind}`, parent, attributes: { 'countersign.stream.id': id } }),
+      () => this.work.run(snapshot, () => this.leaveLane(id)),
+    );
   }
 
   /** Goes on after shutdown has begun, until the work in hand is done. */

@@ -2,6 +2,7 @@ import { Background, Outage } from '@countersign/event-store';
 import type { Log, LogBatch } from '@countersign/event-store';
 import { AckPolicy, DeliverPolicy, nanos } from 'nats';
 import type { ConnectionOptions, Msg, NatsConnection } from 'nats';
+import { decodeBatch, encodeBatch } from './batch-messages.js';
 import { Broker } from './broker.js';
 import type { BatchListener, Responder } from './broker.js';
 import { NatsLink } from './nats-connection.js';
@@ -14,8 +15,6 @@ export interface NatsSettings {
 }
 
 const REQUEST_TIMEOUT_MS = 5000;
-// Below the server's default limit of 1 MiB, even at three bytes a character.
-const MAX_MESSAGE_CHARACTERS = 300_000;
 
 export class NatsBroker extends Broker {
   private readonly background: Background;
@@ -39,8 +38,10 @@ export class NatsBroker extends Broker {
 
   announce(batch: LogBatch): void {
     for (const listener of this.listeners) listener(batch);
-    for (const text of encode(batch))
-      this.link.current?.publish(`${this.prefix}.committed`, Buffer.from(text));
+    const connection = this.link.current;
+    if (!connection) return;
+    for (const bytes of encodeBatch(batch, maxBytes(connection)))
+      connection.publish(`${this.prefix}.committed`, bytes);
   }
 
   onAnnounced(listener: BatchListener): void {
@@ -57,8 +58,8 @@ export class NatsBroker extends Broker {
       if (this.streamKnownOn !== connection) await this.ensureStream(connection);
       // If the publish fails, look again: the stream may have been deleted.
       this.streamKnownOn = undefined;
-      for (const text of encode(batch)) {
-        await connection.jetstream({ timeout: 2000 }).publish(`${this.prefix}.log`, Buffer.from(text));
+      for (const bytes of encodeBatch(batch, maxBytes(connection))) {
+        await connection.jetstream({ timeout: 2000 }).publish(`${this.prefix}.log`, bytes);
       }
       this.streamKnownOn = connection;
     });
@@ -138,9 +139,10 @@ export class NatsBroker extends Broker {
     return this.background.stop();
   }
 
-  private hand(message: Pick<Msg, 'json'>, listener: BatchListener): void {
+  private hand(message: Pick<Msg, 'string'>, listener: BatchListener): void {
     try {
-      listener(message.json<LogBatch>());
+      const batch = decodeBatch(message.string());
+      if (batch) listener(batch);
     } catch (error) {
       this.log.warn({ err: error }, 'dropped a broker message that is not part of the log');
     }
@@ -161,16 +163,7 @@ export class NatsBroker extends Broker {
   }
 }
 
-/** Splits a batch into messages that the server accepts. An event too big for one is left to the table. */
-function encode(batch: LogBatch): string[] {
-  const text = JSON.stringify(batch);
-  if (text.length <= MAX_MESSAGE_CHARACTERS) return [text];
-  const first = batch.events.slice(0, batch.events.length >> 1);
-  const last = first.at(-1);
-  if (!last) return [];
-  const second = {
-    after: { position: last.position, at: last.at },
-    events: batch.events.slice(first.length),
-  };
-  return [...encode({ after: batch.after, events: first }), ...encode(second)];
+/** The client throws on a message above the server's own limit. */
+function maxBytes({ info }: NatsConnection): number {
+  return info?.max_payload ?? 0;
 }

@@ -25,11 +25,16 @@ export function connectionOptions(urls: string): ConnectionOptions {
 export class NatsLink {
   private live: NatsConnection | undefined;
   private readonly subscribers: Subscriber[] = [];
+  /** Not being connected is no outage until the first attempt has ended. */
+  private readonly firstAttempt: Promise<void>;
 
   constructor(options: ConnectionOptions, background: Background) {
+    let attempted: () => void;
+    this.firstAttempt = new Promise((resolve) => (attempted = resolve));
     background.repeat('NATS', async (signal) => {
       const settings = { ...options, reconnect: false, noEcho: true, timeout: 2000, pingInterval: 2000 };
       const connection = await connect(settings).catch((error: Error) => {
+        attempted();
         throw new Outage(`NATS is unavailable: ${error.message}`);
       });
       const close = (): void => void connection.close();
@@ -39,6 +44,7 @@ export class NatsLink {
         this.live = connection;
         for (const subscribe of this.subscribers) subscribe(connection);
       }
+      attempted();
       await connection.closed();
       this.live = undefined;
       signal.removeEventListener('abort', close);
@@ -58,6 +64,7 @@ export class NatsLink {
 
   /** Whatever goes wrong with NATS is an outage: nothing in it is ours to repair. */
   async use<T>(work: (connection: NatsConnection) => Promise<T>): Promise<T> {
+    if (!this.current) await this.firstAttempt;
     try {
       if (!this.current) throw new Error('not connected');
       return await work(this.current);

@@ -1,7 +1,17 @@
 import { systemActor } from '@countersign/contracts';
 import type { Recorded } from '@countersign/contracts';
-import { Conflict, LOG_START, Outage, Unit } from '@countersign/event-store';
-import type { Background, Draft, EventStore, Mark } from '@countersign/event-store';
+import {
+  Conflict,
+  currentTraceparent,
+  Duplicate,
+  LOG_START,
+  Outage,
+  safeMessage,
+  SpanKind,
+  traced,
+  Unit,
+} from '@countersign/event-store';
+import type { Background, Draft, EventStore, Mark, SpanPlan } from '@countersign/event-store';
 import type { Broker } from '../brokers/broker.js';
 import { ConsumerLedger } from './consumer-ledger.js';
 import type { ParkedStream } from './consumer-ledger.js';
@@ -9,6 +19,8 @@ import { Diverged, LogFeed, markOf } from './log-feed.js';
 
 /** A cursor that has only passed events with no effect is saved this often. */
 const SAVE_MS = 1000;
+/** A reaction that a unique index refuses this often has not merely lost a race. */
+const MAX_DUPLICATES = 5;
 
 export interface ReactionOptions {
   /** Skips events cheaply. It must be pure. */
@@ -35,6 +47,7 @@ export class Consumer {
   private revision = -1;
   private mark: Mark = LOG_START;
   private saved = { position: 0, time: 0 };
+  private replayedAt = 0;
   private parked = new Map<string, ParkedStream>();
 
   constructor(
@@ -71,9 +84,10 @@ export class Consumer {
       events = await this.feed.fromTable(this.mark);
     }
     await this.apply(events);
-    if (performance.now() - this.saved.time < SAVE_MS) return;
-    if (this.mark.position > this.saved.position) await this.commit(this.store.draft(), this.mark);
-    if (this.parked.size > 0) await this.replayParked();
+    const longAgo = performance.now() - SAVE_MS;
+    if (this.saved.time < longAgo && this.mark.position > this.saved.position)
+      await this.commit(this.store.draft(), this.mark);
+    if (this.replayedAt < longAgo && this.parked.size > 0) await this.replayParked();
   }
 
   /** Catches up with whatever another replica has committed. */
@@ -103,7 +117,11 @@ export class Consumer {
     if (last) this.mark = markOf(last);
   }
 
-  private async applyGroup(group: Recorded[], upTo: Mark | undefined = group.at(-1)): Promise<void> {
+  private async applyGroup(
+    group: Recorded[],
+    upTo: Mark | undefined = group.at(-1),
+    attempt = 1,
+  ): Promise<void> {
     const live = group.filter(({ streamId }) => !this.parked.has(streamId));
     const [first] = live;
     if (!first || !upTo) return;
@@ -111,27 +129,41 @@ export class Consumer {
       const draft = await this.react(live);
       if (!draft.isEmpty) await this.commit(draft, upTo);
     } catch (error) {
-      if (error instanceof Outage || error instanceof Conflict) throw error;
-      if (live.length === 1) await this.park(first, error, upTo);
-      else for (const recorded of live) await this.applyGroup([recorded]);
+      if (isPassing(error)) throw error;
+      if (live.length > 1) for (const recorded of live) await this.applyGroup([recorded]);
+      else if (error instanceof Duplicate && attempt < MAX_DUPLICATES)
+        await this.applyGroup(live, upTo, attempt + 1);
+      else await this.park(first, error, upTo);
     }
   }
 
   private async react(events: Recorded[]): Promise<Draft> {
     const draft = this.store.draft();
+    const handle = async (recorded: Recorded): Promise<void> => {
+      const traceparent = currentTraceparent() ?? recorded.traceparent;
+      const unit = new Unit(draft, { actor: systemActor(this.name), traceparent });
+      for (const reaction of this.reactionsTo(recorded)) await reaction.handle(recorded, unit);
+    };
     await Promise.all(
-      events.map(async (recorded) => {
-        const unit = new Unit(draft, { actor: systemActor(this.name), traceparent: recorded.traceparent });
-        for (const reaction of this.reactionsTo(recorded)) await reaction.handle(recorded, unit);
-      }),
+      events.map((recorded) =>
+        traced(
+          () => spanOf(recorded),
+          () => handle(recorded),
+        ),
+      ),
     );
     return draft;
   }
 
   private reactionsTo(recorded: Recorded): Reaction[] {
-    return this.reactions.filter(
-      (reaction) => reaction.types.includes(recorded.event.type) && (reaction.when?.(recorded) ?? true),
-    );
+    try {
+      return this.reactions.filter(
+        (reaction) => reaction.types.includes(recorded.event.type) && (reaction.when?.(recorded) ?? true),
+      );
+    } catch (error) {
+      // A filter that throws parks its stream, as a reaction that throws does.
+      return [{ types: [], handle: () => Promise.reject(error as Error) }];
+    }
   }
 
   private async commit(draft: Draft, to: Mark): Promise<void> {
@@ -148,7 +180,7 @@ export class Consumer {
       project_id: recorded.projectId,
       position: recorded.position,
       event_type: recorded.event.type,
-      error: String(error).slice(0, 300),
+      error: safeMessage(error).slice(0, 300),
       replay: false,
     };
     const draft = this.store.draft();
@@ -167,7 +199,7 @@ export class Consumer {
       const range = { streamId: stream.stream_id, after: stream.position - 1, upTo: this.mark.position };
       await this.replay(stream, await this.store.log.read(range));
     }
-    this.saved.time = performance.now();
+    this.replayedAt = performance.now();
   }
 
   private async replay(stream: ParkedStream, events: Recorded[]): Promise<void> {
@@ -180,10 +212,20 @@ export class Consumer {
         });
         await this.commit(draft, this.mark);
       } catch (error) {
-        if (error instanceof Outage || error instanceof Conflict) throw error;
+        if (isPassing(error)) throw error;
         return this.park(recorded, error, this.mark);
       }
     }
     this.parked.delete(stream.stream_id);
   }
+}
+
+/** It says nothing about the event in hand, so the consumer starts again from its cursor. */
+function isPassing(error: unknown): boolean {
+  return error instanceof Outage || (error instanceof Conflict && !(error instanceof Duplicate));
+}
+
+function spanOf({ event, traceparent, streamId, position }: Recorded): SpanPlan {
+  const attributes = { 'countersign.stream.id': streamId, 'countersign.position': position };
+  return { name: `process ${event.type}`, kind: SpanKind.CONSUMER, parent: traceparent, attributes };
 }

@@ -38,7 +38,14 @@ export class LogTail {
       const last = events.at(-1);
       if (!last) return;
       this.mark = markOf(last);
-      for (const listener of this.listeners) listener({ after, events });
+      for (const listener of this.listeners) {
+        // One listener's fault must not hide, say, a revoked key from the others.
+        try {
+          listener({ after, events });
+        } catch (error) {
+          background.log.error({ err: error }, 'a listener to the log failed');
+        }
+      }
     });
   }
 }

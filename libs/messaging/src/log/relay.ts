@@ -1,4 +1,4 @@
-import { Alarm } from '@countersign/event-store';
+import { Alarm, ending, SpanKind, startSpan, telemetry } from '@countersign/event-store';
 import type { Background, EventStore, LogBatch } from '@countersign/event-store';
 import type { Broker } from '../brokers/broker.js';
 import type { LogTail } from './log-tail.js';
@@ -36,6 +36,16 @@ export async function startRelay(
     await alarm.sleep(60_000);
     const batch = waiting;
     waiting = undefined;
-    if (batch) await broker.publish(batch);
+    if (batch) await publish(broker, batch);
   });
+}
+
+/** One message carries many traces, and each gets a span. */
+function publish(broker: Broker, batch: LogBatch): Promise<void> {
+  if (!telemetry.tracer) return broker.publish(batch);
+  const attributes = { 'messaging.batch.message_count': batch.events.length };
+  const spans = [...new Set(batch.events.flatMap(({ traceparent }) => traceparent ?? []))].map((parent) =>
+    startSpan({ name: 'publish log', kind: SpanKind.PRODUCER, parent, attributes }),
+  );
+  return ending(spans, () => broker.publish(batch));
 }

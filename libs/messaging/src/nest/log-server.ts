@@ -1,6 +1,6 @@
 import { RefusalError } from '@countersign/contracts';
-import type { Refusal } from '@countersign/contracts';
-import { Outage } from '@countersign/event-store';
+import type { Asked, Refusal } from '@countersign/contracts';
+import { Outage, SpanKind, traced } from '@countersign/event-store';
 import type { Background, EventStore } from '@countersign/event-store';
 import { Catch } from '@nestjs/common';
 import type { RpcExceptionFilter } from '@nestjs/common';
@@ -13,6 +13,7 @@ import { Consumer } from '../log/consumer.js';
 import type { Reaction } from '../log/consumer.js';
 import { LOG_TRANSPORT } from './decorators.js';
 
+export type Question = Asked<unknown> & { traceparent?: string };
 export type Reply = { response: unknown } | { refused: Refusal } | { outage: string } | { fault: string };
 
 /** Nest's own filter hides the error, and the transport must tell an outage from a bug. */
@@ -44,8 +45,16 @@ export class LogServer extends Server implements CustomTransportStrategy {
           void (await call(handler, recorded, unit));
         reactions.push({ ...(handler.extras as Omit<Reaction, 'handle'>), handle });
       } else {
-        const respond = async (request: string): Promise<string> =>
-          JSON.stringify(await this.answer(handler, request));
+        const respond = async (request: string): Promise<string> => {
+          const { traceparent, ...asked } = JSON.parse(request) as Question;
+          const span = { name: `answer ${pattern}`, kind: SpanKind.SERVER, parent: traceparent };
+          return JSON.stringify(
+            await traced(
+              () => span,
+              () => this.answer(handler, asked),
+            ),
+          );
+        };
         this.broker.serve(pattern, respond, this.background.signal);
       }
     }
@@ -66,9 +75,9 @@ export class LogServer extends Server implements CustomTransportStrategy {
     return this.broker as T;
   }
 
-  private async answer(handler: MessageHandler, request: string): Promise<Reply> {
+  private async answer(handler: MessageHandler, asked: Asked<unknown>): Promise<Reply> {
     try {
-      return { response: await call(handler, JSON.parse(request)) };
+      return { response: await call(handler, asked) };
     } catch (error) {
       if (error instanceof RefusalError) return { refused: error.refusal };
       if (error instanceof Outage) return { outage: error.message };

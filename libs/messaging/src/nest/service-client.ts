@@ -1,11 +1,11 @@
 import { RefusalError } from '@countersign/contracts';
 import type { Asked, Message } from '@countersign/contracts';
-import { Outage } from '@countersign/event-store';
+import { currentTraceparent, Outage, SpanKind, traced } from '@countersign/event-store';
 import { ClientProxy } from '@nestjs/microservices';
 import type { ReadPacket, WritePacket } from '@nestjs/microservices';
 import { firstValueFrom } from 'rxjs';
 import type { Broker } from '../brokers/broker.js';
-import type { Reply } from './log-server.js';
+import type { Question, Reply } from './log-server.js';
 
 /** Reaches another service's commands and queries. Its refusals and outages are thrown here as they were there. */
 export class ServiceClient extends ClientProxy {
@@ -18,7 +18,13 @@ export class ServiceClient extends ClientProxy {
     { projectId, actor }: Omit<Asked<In>, 'input'>,
     input: In,
   ): Promise<Out> {
-    return firstValueFrom(this.send<Out, Asked<In>>(message, { projectId, actor, input }));
+    return traced(
+      () => ({ name: `ask ${String(message)}`, kind: SpanKind.CLIENT, parent: currentTraceparent() }),
+      () =>
+        firstValueFrom(
+          this.send<Out, Question>(message, { projectId, actor, input, traceparent: currentTraceparent() }),
+        ),
+    );
   }
 
   connect(): Promise<void> {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Allowlist } from '../outbound/allowlist.js';
+import { asksFor } from '../telemetry/signals.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -10,6 +11,8 @@ export class Settings {
   readonly grpcPort: number;
   readonly grpcTls: { certificateFile: string; keyFile: string } | undefined;
   readonly metricsPort: number | undefined;
+  readonly exportsTraces: boolean;
+  readonly exportsMetrics: boolean;
   /** No trailing slash. It may have a path prefix. */
   readonly publicUrl: string;
   readonly dataDir: string;
@@ -57,6 +60,8 @@ export class Settings {
       keyFile: needs('COUNTERSIGN_GRPC_TLS_KEY', 'COUNTERSIGN_GRPC_TLS_CERT'),
     }));
     this.metricsPort = read('METRICS_PORT', wholeNumber(1, 65_535));
+    this.exportsTraces = asksFor('TRACES', environment);
+    this.exportsMetrics = asksFor('METRICS', environment);
     this.publicUrl =
       read('COUNTERSIGN_PUBLIC_URL', urlOf('http', 'https'))?.replace(/\/+$/, '') ?? localUrl(this);
     this.dataDir = resolve(read('COUNTERSIGN_DATA_DIR', String) ?? '.countersign');
