@@ -91,8 +91,7 @@ export function verifyCheckpoint(text: string, publicKey: Uint8Array): Checkpoin
       message: `The checkpoint is not signed by the key ${keyFingerprint(publicKey)}.`,
     };
   }
-  const jwk = { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(publicKey).toString('base64url') };
-  return verify(null, Buffer.from(signedText(checkpoint)), { key: jwk, format: 'jwk' }, signature)
+  return isSigned(signedText(checkpoint), signature, publicKey)
     ? { checkpoint }
     : { refused: 'bad_signature', message: 'The checkpoint was changed after it was signed.' };
 }
@@ -101,6 +100,26 @@ export function verifyCheckpoint(text: string, publicKey: Uint8Array): Checkpoin
 export function readUnverifiedCheckpoint(text: string): CheckpointResult {
   const note = parse(text);
   return 'refused' in note ? note : { checkpoint: note.checkpoint };
+}
+
+/** Signs the digest of a whole export, which also covers what the tree does not: which content came with it. */
+export function sealExport(digest: Buffer, key: CheckpointKey): string {
+  return sign(null, Buffer.from(sealedText(digest)), key.privateKey).toString('base64');
+}
+
+export function verifyExportSeal(digest: Buffer, seal: string, publicKey: Uint8Array): boolean {
+  const signature = Buffer.from(seal, 'base64');
+  return signature.toString('base64') === seal && isSigned(sealedText(digest), signature, publicKey);
+}
+
+// An origin has no space, so a seal can never pass for a checkpoint's signature.
+function sealedText(digest: Buffer): string {
+  return `countersign export ${digest.toString('hex')}`;
+}
+
+function isSigned(text: string, signature: Buffer, publicKey: Uint8Array): boolean {
+  const jwk = { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(publicKey).toString('base64url') };
+  return verify(null, Buffer.from(text), { key: jwk, format: 'jwk' }, signature);
 }
 
 function parse(text: string): { checkpoint: Checkpoint; proofs: Buffer[] } | Refusal {

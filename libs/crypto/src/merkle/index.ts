@@ -5,9 +5,11 @@ export {
   type CheckpointResult,
   keyFingerprint,
   readUnverifiedCheckpoint,
+  sealExport,
   signCheckpoint,
   verifierKey,
   verifyCheckpoint,
+  verifyExportSeal,
 } from './checkpoint.js';
 export { emptyRoot, leafHash, nodeHash } from './hashing.js';
 export {
