@@ -178,7 +178,7 @@ class ExportVerifier {
 
   private append(leaf: Buffer): void {
     this.tree.append(leaf);
-    for (let due; (due = this.earlier.at(-1))?.size === this.tree.size; this.earlier.pop()) {
+    for (let due; (due = this.earlier.at(-1)) && due.size <= this.tree.size; this.earlier.pop()) {
       if (this.tree.root().equals(due.root)) continue;
       throw new Error(
         `History was rewritten: events 0 to ${due.size - 1} are not those that ${due.file} was signed for.`,

@@ -1,0 +1,59 @@
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { temporaryFolder } from '@countersign/testing';
+import pg from 'pg';
+import type { Api } from '../support/api.js';
+
+const COMMAND = fileURLToPath(new URL('../../bin/countersign.js', import.meta.url));
+
+export function countersign(args: string[], env: Record<string, string | undefined> = {}) {
+  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
+    const options = { env: { PATH: process.env.PATH, ...env }, maxBuffer: 2 ** 26 };
+    execFile(process.execPath, [COMMAND, ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    );
+  });
+}
+
+/** What the command prints; throws if it fails. */
+export async function succeeds(args: string[], env?: Record<string, string | undefined>) {
+  const { code, stdout, stderr } = await countersign(args, env);
+  if (code !== 0) throw new Error(`countersign ${args.join(' ')} exited with ${code}: ${stderr}`);
+  return stdout;
+}
+
+/** The command's error; throws if it succeeds. */
+export async function fails(args: string[], env?: Record<string, string | undefined>) {
+  const { code, stdout, stderr } = await countersign(args, env);
+  if (code !== 1) throw new Error(`countersign ${args.join(' ')} exited with ${code}: ${stdout}`);
+  return stderr;
+}
+
+export function saved(contents: string | Buffer) {
+  const file = join(temporaryFolder(), 'file');
+  writeFileSync(file, contents);
+  return file;
+}
+
+export async function download(api: Api, path: string) {
+  const { status, text } = await api.call('GET', path);
+  if (status !== 200) throw new Error(`GET ${path}: ${status} ${text}`);
+  return { text, file: saved(text) };
+}
+
+export function parseLines(text: string) {
+  return text
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+/** The rows of the last statement. */
+export async function sql(url: string | undefined, statements: string) {
+  const client = new pg.Client(url);
+  await client.connect();
+  const results = await client.query(statements).finally(() => client.end());
+  return [results].flat().at(-1)!.rows;
+}
