@@ -6,15 +6,20 @@ import { createServer, request } from 'node:http';
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Aggregate } from '@countersign/contracts';
 import { randomToken, sameSecret } from '@countersign/crypto';
-import { loadEmbedded } from '@countersign/event-store';
 import type { Platform } from '@countersign/runtime';
+import { linesOf } from './lines.js';
 
 const LOOPBACK = '127.0.0.1';
 
 type Job = 'rebuild' | 'snapshot';
+
+interface Control {
+  pid: number;
+  port: number;
+  token: string;
+}
 
 export async function openControlPort(
   { store, settings }: Platform,
@@ -30,6 +35,7 @@ export async function openControlPort(
     const job = url.slice(1) as Job;
     if (!sameSecret(headers.authorization ?? '', token) || !Object.hasOwn(jobs, job))
       return void response.writeHead(403).end();
+    response.flushHeaders();
     const report = async (): Promise<void> => {
       for await (const update of await jobs[job]()) {
         if (response.destroyed) return;
@@ -43,33 +49,24 @@ export async function openControlPort(
   });
   await once(server.listen(0, LOOPBACK), 'listening');
   const { port } = server.address() as AddressInfo;
-  fs.writeFileSync(controlFile(settings.dataDir), JSON.stringify({ port, token }), { mode: 0o600 });
+  fs.writeFileSync(controlFile(settings.dataDir), JSON.stringify({ pid: process.pid, port, token }), {
+    mode: 0o600,
+  });
   signal.addEventListener('abort', () => {
     fs.rmSync(controlFile(settings.dataDir), { force: true });
     server.close().closeAllConnections();
   });
 }
 
-export async function isInUse(dataDir: string): Promise<boolean> {
-  const { lockFolder } = await loadEmbedded();
+/** Has the server that holds the data folder do a job, and passes on what it reports. Nothing, if none is running. */
+export async function askRunningServer<Update>(
+  dataDir: string,
+  job: Job,
+): Promise<AsyncIterable<Update> | undefined> {
   try {
-    lockFolder(dataDir)();
-    return false;
-  } catch (error) {
-    // The file system's own errors have a code.
-    if ((error as NodeJS.ErrnoException).code) throw error;
-    return true;
-  }
-}
-
-/** Has the process that holds the data folder do a job, and passes on what it reports. */
-export async function* askRunningServer<Update>(dataDir: string, job: Job): AsyncGenerator<Update> {
-  let response: IncomingMessage;
-  try {
-    const { port, token } = JSON.parse(fs.readFileSync(controlFile(dataDir), 'utf8')) as {
-      port: number;
-      token: string;
-    };
+    const { pid, port, token } = JSON.parse(fs.readFileSync(controlFile(dataDir), 'utf8')) as Control;
+    // A crash leaves the file behind, and its port may be someone else's by now. Signal 0 only asks.
+    process.kill(pid, 0);
     const asking = request({
       host: LOOPBACK,
       port,
@@ -78,20 +75,29 @@ export async function* askRunningServer<Update>(dataDir: string, job: Job): Asyn
       headers: { authorization: token },
       agent: false,
     });
-    [response] = (await once(asking.end(), 'response')) as [IncomingMessage];
-    if (response.statusCode !== 200) throw new Error(`It answered ${response.statusCode}.`);
+    const [response] = (await once(asking.end(), 'response')) as [IncomingMessage];
+    if (response.statusCode === 200) return updatesIn(response);
+    response.destroy();
+  } catch {
+    // The caller then opens the folder itself, and its lock has the last word.
+  }
+  return undefined;
+}
+
+async function* updatesIn<Update>(response: IncomingMessage): AsyncGenerator<Update> {
+  try {
+    for await (const lines of linesOf(response)) {
+      for (const line of lines) {
+        const { update, error } = JSON.parse(line.toString()) as { update: Update; error?: string };
+        if (error !== undefined) throw new Error(error);
+        yield update;
+      }
+    }
   } catch (cause) {
-    throw new Error(
-      `${dataDir} is in use by a process that is starting, or by another command. Try again shortly.`,
-      { cause },
-    );
+    throw response.errored
+      ? new Error('The server stopped before it had finished. Run this again.', { cause })
+      : cause;
   }
-  for await (const line of createInterface(response)) {
-    const { update, error } = JSON.parse(line) as { update: Update; error?: string };
-    if (error !== undefined) throw new Error(error);
-    yield update;
-  }
-  if (!response.complete) throw new Error('The server stopped before it had finished. Run this again.');
 }
 
 function controlFile(dataDir: string): string {

@@ -12,13 +12,16 @@ const PAGE = 1000;
 /** Adds the work that needs every aggregate of a process, which only the place that composes services has. */
 export function withCustodian(services: Service[]): Service[] {
   const aggregates = services.flatMap((service) => service.aggregates);
-  return [
-    ...services,
-    { name: 'custodian', migrations: [], aggregates: [], start: (platform) => start(platform, aggregates) },
-  ];
+  const [first, ...others] = services as [Service, ...Service[]];
+  const start = async (platform: Platform): Promise<RunningService> => {
+    const stopping = await startCustodian(platform, aggregates);
+    const running = await first.start(platform);
+    return { ...running, stop: () => running.stop().finally(() => stopping.abort()) };
+  };
+  return [{ ...first, start }, ...others];
 }
 
-async function start(platform: Platform, aggregates: Aggregate[]): Promise<RunningService> {
+async function startCustodian(platform: Platform, aggregates: Aggregate[]): Promise<AbortController> {
   const { broker, store, settings } = platform;
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -38,7 +41,7 @@ async function start(platform: Platform, aggregates: Aggregate[]): Promise<Runni
     );
   }
   if (!settings.databaseUrl) await openControlPort(platform, aggregates, stopping.signal);
-  return { stop: () => Promise.resolve(stopping.abort()) };
+  return stopping;
 }
 
 async function foldAsOf(

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { Database, loadEmbedded } from '@countersign/event-store';
 import { Settings } from '@countersign/runtime';
-import { askRunningServer, isInUse } from '../control-port.js';
+import { askRunningServer } from '../control-port.js';
 import { readMasterKeyFile, requireDatabase } from '../data-folder.js';
 import { counted, Progress } from '../progress.js';
 import { BACKUP_FORMAT, inTransaction, opens, readTables } from './format.js';
@@ -58,8 +58,8 @@ async function withSource<T>(
   let copy: string | undefined;
   try {
     if (!databaseUrl) requireDatabase(dataDir);
-    if (!databaseUrl && (await isInUse(dataDir)))
-      for await (const { folder } of askRunningServer<SnapshotTaken>(dataDir, 'snapshot')) copy = folder;
+    const running = databaseUrl ? undefined : await askRunningServer<SnapshotTaken>(dataDir, 'snapshot');
+    for await (const { folder } of running ?? []) copy = folder;
     const database = databaseUrl
       ? Database.connect(databaseUrl)
       : await (await loadEmbedded()).openEmbedded(copy ?? dataDir);

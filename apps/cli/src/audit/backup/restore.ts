@@ -61,22 +61,23 @@ function refuseExisting(dataDir: string): void {
     );
 }
 
-/** The database appears in the folder only when it is whole. */
+/** The database appears in the folder only when it is whole, and the move fails if another is there by then. */
 async function restoreFolder({ dataDir, masterKey }: Settings, backup: Backup): Promise<void> {
-  const { lockFolder, moveIntoPlace, openEmbedded, syncTree } = await loadEmbedded();
-  const unlock = lockFolder(dataDir);
-  const draft = join(dataDir, 'restoring');
+  const { moveIntoPlace, openEmbedded } = await loadEmbedded();
+  fs.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const draft = fs.mkdtempSync(join(dataDir, 'restoring-'));
   try {
-    refuseExisting(dataDir);
-    fs.rmSync(draft, { recursive: true, force: true });
     await loadInto(await openEmbedded(draft), backup);
-    syncTree(draft);
+    refuseExisting(dataDir);
     if (!masterKey && readMasterKeyFile(dataDir) === undefined)
-      fs.writeFileSync(masterKeyFile(dataDir), `${backup.header.master_key}\n`, { mode: 0o600, flush: true });
+      fs.writeFileSync(masterKeyFile(dataDir), `${backup.header.master_key}\n`, {
+        flag: 'wx',
+        mode: 0o600,
+        flush: true,
+      });
     moveIntoPlace(join(draft, 'database'), join(dataDir, 'database'));
   } finally {
     fs.rmSync(draft, { recursive: true, force: true });
-    unlock();
   }
 }
 

@@ -1,6 +1,6 @@
 import { Settings } from '@countersign/runtime';
 import { withDatabase } from '../../server/open-database.js';
-import { askRunningServer, isInUse } from '../control-port.js';
+import { askRunningServer } from '../control-port.js';
 import { requireDatabase } from '../data-folder.js';
 import { counted, Progress } from '../progress.js';
 import { rebuild } from './rebuild.js';
@@ -9,7 +9,8 @@ import type { RebuildProgress } from './rebuild.js';
 export async function rebuildViews(): Promise<void> {
   const { databaseUrl, dataDir } = new Settings(process.env);
   if (!databaseUrl) requireDatabase(dataDir);
-  if (!databaseUrl && (await isInUse(dataDir))) return follow(askRunningServer(dataDir, 'rebuild'));
+  const running = databaseUrl ? undefined : await askRunningServer<RebuildProgress>(dataDir, 'rebuild');
+  if (running) return follow(running);
   await withDatabase(({ store }, services) =>
     follow(
       rebuild(
