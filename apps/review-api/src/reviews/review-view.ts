@@ -48,7 +48,7 @@ function columns(review: Review): Columns {
     retained_since: settled === undefined || review.erased ? null : new Date(settled),
     run_id: header.seat?.runId ?? null,
     idempotency_key: terms.idempotency?.key ?? null,
-    open_subject: (settled === undefined && !review.superseded && terms.subject) || null,
+    open_subject: (settled === undefined && !review.withdrawn && terms.subject) || null,
   };
 }
 

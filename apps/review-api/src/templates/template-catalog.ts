@@ -1,7 +1,7 @@
-import { is } from '@countersign/contracts';
+import { is, RefusalError, refuse } from '@countersign/contracts';
 import type { ContentRef, ExactJson, Field } from '@countersign/contracts';
 import { EventStore, isId } from '@countersign/event-store';
-import type { Snapshot } from '@countersign/event-store';
+import type { Snapshot, Unit } from '@countersign/event-store';
 import { LogTail } from '@countersign/messaging';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -49,6 +49,32 @@ export class TemplateCatalog {
       return row;
     };
     return fresh ? load() : this.cache.get(`${projectId}/${idOrSlug}`, load);
+  }
+
+  /** For a new review. The unit commits only if the template is still as it was read. */
+  async usable(
+    unit: Unit,
+    projectId: string,
+    idOrSlug: string,
+    param: string,
+    fresh: boolean,
+  ): Promise<Template> {
+    const snapshot = await this.find(projectId, idOrSlug, fresh);
+    if (!snapshot) {
+      const message = `There is no template ${idOrSlug}. GET /api/v1/templates lists them.`;
+      throw new RefusalError(refuse('invalid', 'template_not_found', message, param));
+    }
+    const template = unit.assume(templateAggregate, snapshot);
+    const { slug, status } = template.definition;
+    if (status === 'active') return template;
+    throw new RefusalError(
+      refuse(
+        'invalid',
+        'template_not_active',
+        `The template ${slug} is ${status}. Set its status to active.`,
+        param,
+      ),
+    );
   }
 
   /** The template that a review was created on, deleted or not. */

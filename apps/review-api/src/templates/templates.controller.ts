@@ -1,8 +1,19 @@
-import { CreateTemplateDto, found, isoTime, UpdateTemplateDto, wholeList } from '@countersign/contracts';
+import {
+  accepted,
+  ChainDefinitionDto,
+  CreateTemplateDto,
+  found,
+  isoTime,
+  parseBody,
+  UpdateTemplateDto,
+  wholeList,
+} from '@countersign/contracts';
 import type { Page } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
 import { Controller, Delete, Get, Param, Post, Put } from '@nestjs/common';
+import { lacking } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
+import { hasSigner, planSteps } from '../chains/plan.js';
 import { Input, Operation, Who } from '../http/operation.js';
 import { TemplateCatalog } from './template-catalog.js';
 import type { Template } from './template.js';
@@ -25,10 +36,9 @@ export class TemplatesController {
 
   @Post()
   @Operation('templates:write', 'Create a template', 201)
-  async create(
-    @Who() { actor, projectId }: Caller,
-    @Input(CreateTemplateDto) input: CreateTemplateDto,
-  ): Promise<object> {
+  async create(@Who() caller: Caller, @Input(CreateTemplateDto) input: CreateTemplateDto): Promise<object> {
+    const { actor, projectId } = caller;
+    checkChain(caller, input);
     return this.present(
       await this.store.transact(actor, (unit) => this.templates.create(unit, projectId, input)),
     );
@@ -43,10 +53,12 @@ export class TemplatesController {
   @Put(':id')
   @Operation('templates:write', 'Change some of a template')
   async update(
-    @Who() { actor, projectId }: Caller,
+    @Who() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateTemplateDto) input: UpdateTemplateDto,
   ): Promise<object> {
+    const { actor, projectId } = caller;
+    checkChain(caller, input);
     return this.present(
       await this.store.transact(actor, (unit) => this.templates.update(unit, projectId, id, input)),
     );
@@ -73,4 +85,11 @@ export class TemplatesController {
       updated_at: isoTime(template.updatedAt),
     };
   }
+}
+
+/** A step's template is looked up when a run starts, so templates can be created in any order. */
+function checkChain(caller: Caller, { chain_config }: UpdateTemplateDto): void {
+  if (!chain_config) return;
+  const definition = accepted(parseBody(ChainDefinitionDto, chain_config, 'chain_config.'));
+  if (hasSigner(accepted(planSteps(definition, 'chain_config')))) accepted(lacking(caller, 'reviews:share'));
 }

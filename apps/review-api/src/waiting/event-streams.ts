@@ -1,3 +1,4 @@
+import { CHAIN_ENDINGS } from '@countersign/contracts';
 import type { Recorded } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
@@ -10,7 +11,7 @@ import type { Frame } from './frames.js';
 import { Watchers } from './watchers.js';
 
 const PAGE = 500;
-const ENDINGS = ['review.decided', 'review.closed', 'chain.completed', 'chain.rejected', 'chain.aborted'];
+const ENDINGS = ['review.decided', 'review.closed', ...CHAIN_ENDINGS];
 
 /** Where frames go: an SSE response, or a gRPC stream. */
 export interface Sink {

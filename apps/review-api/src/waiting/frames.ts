@@ -1,5 +1,12 @@
-import { briefOf, isoTime, PUBLIC_REVIEW_EVENTS, publicName } from '@countersign/contracts';
-import type { PublicReviewEvent, Recorded } from '@countersign/contracts';
+import {
+  briefOf,
+  isoTime,
+  PUBLIC_CHAIN_EVENTS,
+  PUBLIC_REVIEW_EVENTS,
+  publicChainName,
+  publicName,
+} from '@countersign/contracts';
+import type { PublicChainEvent, PublicReviewEvent, Recorded } from '@countersign/contracts';
 
 /** One message of an event stream. It holds no content: a client reads the review for that. */
 export interface Frame {
@@ -15,9 +22,14 @@ function isPublic(recorded: Recorded): recorded is Recorded<PublicReviewEvent> {
   return (PUBLIC_REVIEW_EVENTS as readonly string[]).includes(recorded.event.type);
 }
 
+function isPublicChain(recorded: Recorded): recorded is Recorded<PublicChainEvent> {
+  return (PUBLIC_CHAIN_EVENTS as readonly string[]).includes(recorded.event.type);
+}
+
 export function frameOf(recorded: Recorded, inInbox: boolean): Frame | undefined {
   const { position: id, projectId, streamId, event } = recorded;
   if (isPublic(recorded)) return { id, data: reviewData(recorded) };
+  if (isPublicChain(recorded)) return { id, data: chainData(recorded) };
   const kind = inInbox && INBOX_KINDS.exec(event.type)?.[1];
   return kind
     ? { id, data: { type: event.type, [`${kind}_id`]: streamId, project_id: projectId } }
@@ -42,5 +54,20 @@ function reviewData(recorded: Recorded<PublicReviewEvent>): Frame['data'] {
     }),
     ...(event.type === 'review.closed' && { closed_reason: event.reason }),
     ...(event.type === 'review.veto_delivery_failed' && { delivery_id: event.deliveryId }),
+  };
+}
+
+/** `review_id` is the run's first review, which is the one that its creator holds. */
+function chainData({ event, projectId }: Recorded<PublicChainEvent>): Frame['data'] {
+  const { id, firstReviewId, header, createdAt } = event.run;
+  return {
+    type: publicChainName(event),
+    review_id: firstReviewId,
+    project_id: projectId,
+    template_slug: header.template?.slug ?? null,
+    priority: header.priority,
+    created_at: isoTime(createdAt),
+    authorized: event.type === 'chain.completed',
+    chain_run_id: id,
   };
 }

@@ -27,6 +27,7 @@ export class Waits {
     const alarm = new Alarm(gone);
     let until = performance.now() + Math.min(timeout, LIMITS.waitSeconds) * 1000;
     let callerChanged = false;
+    let watchingRun = false;
     // Watching starts before the first read, so that a decision between the two is not missed.
     const stops = [
       this.watchers.watch(id, () => alarm.ring()),
@@ -49,7 +50,12 @@ export class Waits {
         const review = await this.queries.get(caller.projectId, id);
         const left = until - performance.now();
         if (settledAt(review) !== undefined || left <= 0 || gone.aborted) return review;
-        if (changes && review.stage.is === 'awaiting_changes') return review;
+        if (review.header.seat && !watchingRun) {
+          watchingRun = true;
+          stops.push(this.watchers.watch(review.header.seat.runId, () => alarm.ring()));
+        }
+        const sentBack = changes && (await this.queries.awaitingChanges(review));
+        if (sentBack) return sentBack;
         if (!(await alarm.sleep(left))) until = 0;
       }
     } finally {

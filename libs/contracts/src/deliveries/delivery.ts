@@ -54,7 +54,7 @@ export type DeliveryEvent =
   | { type: 'delivery.failed'; topic: DeliveryTopic; attempt: Attempt }
   | { type: 'delivery.retried'; topic: DeliveryTopic; route: Pick<DeliveryOrder, 'target' | 'lane'> }
   | { type: 'delivery.resent'; topic: DeliveryTopic; as: string }
-  | { type: 'delivery.suppressed'; reason: 'erased' | 'unsubscribed' };
+  | { type: 'delivery.suppressed'; reason: 'erased' | 'unsubscribed' | 'withdrawn' };
 
 export interface Delivery extends Identified {
   order: DeliveryOrder;

@@ -1,3 +1,4 @@
+import type { PlannedStep, RunBrief, Turn } from '../chains/chain-events.js';
 import { actorLabel } from '../log/recorded.js';
 import type { Actor, ContentRef } from '../log/recorded.js';
 import type { PolicyInForce } from '../templates/policy.js';
@@ -36,8 +37,6 @@ export interface RunResult {
   status: 'completed' | 'rejected' | 'aborted';
   /** The decision that ended the run; for a completed run it holds the final value. */
   decision?: Decision;
-  /** The final value differs from the first one. */
-  edited?: boolean;
 }
 
 type Announced<T> = T & { review: ReviewBrief };
@@ -70,7 +69,10 @@ export type ReviewEvent =
       reason: 'declined' | 'questions';
       notes: ContentRef;
     }>
-  | { type: 'review.run_superseded'; runId: string; by: string }
+  // These three are for the orchestrator, and stand on a run's first review.
+  | { type: 'review.run_requested'; run: RunBrief; steps: PlannedStep[]; first: Turn }
+  | { type: 'review.run_withdrawn'; runId: string; reason: 'cancelled' | 'superseded' }
+  | { type: 'review.run_blocked'; runId: string; turn: number; code: string; reason: string }
   | { type: 'review.run_ended'; result: RunResult }
   | { type: 'review.redeemed'; token?: string }
   | { type: 'review.callback.replayed'; mode: 'retry' | 'resend'; deliveryId: string; replayOf?: string }

@@ -20,12 +20,16 @@ export function parseJson(text: string): ExactJson | Refused {
 }
 
 /** Reads a request body, whichever interface carried it. */
-export function parseBody<T extends object>(dto: DtoClass<T>, body: string | ExactJson): T | Refused {
+export function parseBody<T extends object>(
+  dto: DtoClass<T>,
+  body: string | ExactJson,
+  prefix = '',
+): T | Refused {
   const json = typeof body === 'string' ? parseJson(body) : body;
   if (isRefused(json)) return json;
   if (json.kind !== 'object') return invalidField('body', 'The body must be a JSON object.');
   const problems: Problem[] = [];
-  const value = readDto(dto, json, '', problems);
+  const value = readDto(dto, json, prefix, problems);
   return problems.length > 0 ? invalidFields(problems.slice(0, MAX_PROBLEMS)) : value;
 }
 

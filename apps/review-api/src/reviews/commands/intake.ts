@@ -13,9 +13,10 @@ import { EventStore } from '@countersign/event-store';
 import type { Snapshot, Unit } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
+import { RunStarter } from '../../chains/run-starter.js';
 import { Projects, sealDestination } from '../../projects/projects.js';
 import { TemplateCatalog } from '../../templates/template-catalog.js';
-import { policyOfTemplate, templateAggregate } from '../../templates/template.js';
+import { policyOfTemplate } from '../../templates/template.js';
 import type { Template } from '../../templates/template.js';
 import { reviewAggregate } from '../review-view.js';
 import { approveAsIs } from '../rules/edits.js';
@@ -26,7 +27,7 @@ import type { ReviewRequest } from '../rules/terms.js';
 import { decidedBySystem } from '../rules/timeline.js';
 import { storeAnswer } from './acting.js';
 import type { Changed } from './acting.js';
-import { Superseding } from './superseding.js';
+import { Withdrawals } from './withdrawals.js';
 
 const AUTO_APPROVE = systemActor('auto_approve');
 
@@ -57,7 +58,8 @@ export class Intake {
     private readonly store: EventStore,
     private readonly catalog: TemplateCatalog,
     private readonly projects: Projects,
-    private readonly superseding: Superseding,
+    private readonly withdrawals: Withdrawals,
+    private readonly runs: RunStarter,
     sealer: Sealer,
   ) {
     this.digestKey = sealer.derive('request digests');
@@ -84,7 +86,7 @@ export class Intake {
         );
       }
       const template = await this.template(unit, projectId, request, retrying);
-      const { terms, timeout } = accepted(agreeTerms(request, template?.definition, unit.now));
+      const { terms: agreed, timeout } = accepted(agreeTerms(request, template?.definition, unit.now));
       const fields =
         request.fields ??
         (template && request.dialect === 'api'
@@ -92,11 +94,17 @@ export class Intake {
           : []);
       accepted(checkPayload(fields, request.payload, request.dialect));
 
+      const runId = request.chain || template?.definition.chain_config ? unit.newId() : undefined;
       const id = unit.newId();
-      if (subject) await this.superseding.supersede(unit, projectId, subject, id);
-      const header = { ...storeRequest(unit, id, caller, request, template), timeout };
+      if (subject) await this.withdrawals.supersede(unit, projectId, subject, id);
+      const header = { ...storeRequest(unit, runId ?? id, caller, request, template), timeout };
+      const terms = { ...agreed, idempotency, subject };
+      if (runId) {
+        const run = { runId, firstReviewId: id, request, template, header, terms };
+        return { review: await this.runs.start(unit, caller, run, retrying), unit, created: true };
+      }
       const review = unit.append(reviewAggregate, { projectId, id }, [
-        { type: 'review.opened', header, terms: { ...terms, idempotency, subject } },
+        { type: 'review.opened', header, terms },
       ]);
       const automatic = template?.definition.auto_approve && request.dialect === 'api' && !terms.monitoring;
       return {
@@ -125,29 +133,14 @@ export class Intake {
     fresh: boolean,
   ): Promise<Template | undefined> {
     if (options.template === undefined) return undefined;
-    const snapshot = await this.catalog.find(projectId, options.template, fresh);
     // A `workflow_key` need not name a template.
-    if (!snapshot && dialect === 'v1') return undefined;
-    if (!snapshot) {
-      throw new RefusalError(
-        refuse(
-          'invalid',
-          'template_not_found',
-          `There is no template ${options.template}. GET /api/v1/templates lists them.`,
-          'template',
-        ),
-      );
-    }
-    const template = unit.assume(templateAggregate, snapshot);
-    const { slug, status } = template.definition;
-    if (status === 'active') return template;
-    throw new RefusalError(
-      refuse(
-        'invalid',
-        'template_not_active',
-        `The template ${slug} is ${status}. Set its status to active.`,
-        'template',
-      ),
+    if (dialect === 'v1' && !(await this.catalog.find(projectId, options.template, fresh))) return undefined;
+    return this.catalog.usable(
+      unit,
+      projectId,
+      options.template,
+      dialect === 'v1' ? 'workflow_key' : 'template',
+      fresh,
     );
   }
 }

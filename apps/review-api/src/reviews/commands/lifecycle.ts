@@ -1,15 +1,16 @@
-import { accepted, found, readMembers, refuse } from '@countersign/contracts';
+import { accepted, readMembers, refuse } from '@countersign/contracts';
 import type { RedeemDto, ResubmitDto } from '@countersign/contracts';
 import { sha256 } from '@countersign/crypto';
 import { EventStore } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
+import { ReviewQueries } from '../queries/review-queries.js';
 import { ReviewContext } from '../review-context.js';
-import { reviewAggregate } from '../review-view.js';
 import { checkPayload } from '../rules/fields.js';
-import { admitResubmission, cancel, redeem, resubmitted } from '../rules/lifecycle.js';
-import { authorization } from '../rules/review.js';
+import { admitCancel, admitResubmission, redeem, resubmitted } from '../rules/lifecycle.js';
+import { authorization, settledAt } from '../rules/review.js';
 import { changeReview, putFor } from './acting.js';
 import type { Changed, Participant } from './acting.js';
+import { Withdrawals } from './withdrawals.js';
 
 /** What an agent can do to its own request after creating it. */
 @Injectable()
@@ -17,12 +18,16 @@ export class Lifecycle {
   constructor(
     private readonly store: EventStore,
     private readonly context: ReviewContext,
+    private readonly queries: ReviewQueries,
+    private readonly withdrawals: Withdrawals,
   ) {}
 
   cancel(who: Participant, id: string): Promise<Changed> {
-    return changeReview(this.store, who, id, async (review, acting, unit) =>
-      cancel(review, acting, await this.context.policyFor(unit, review)),
-    );
+    return changeReview(this.store, who, id, async (review, acting, unit) => {
+      accepted(admitCancel(review, acting));
+      if (settledAt(review) === undefined) await this.withdrawals.withdraw(unit, review, 'cancelled');
+      return [];
+    });
   }
 
   resubmit(who: Participant, id: string, { payload, version }: ResubmitDto): Promise<Changed> {
@@ -43,7 +48,7 @@ export class Lifecycle {
     id: string,
     { idempotency_key: key, approved_digest: digest }: RedeemDto,
   ): Promise<Changed> {
-    const { seat } = found(await this.store.views.state(reviewAggregate, who.projectId, id), 'review').header;
+    const { seat } = (await this.queries.get(who.projectId, id)).header;
     return changeReview(this.store, who, seat?.firstReviewId ?? id, async (review, acting, unit) => {
       const events = accepted(redeem(review, acting, key && sha256(`${review.id}:${key}`, 'base64url')));
       const approved =

@@ -5,6 +5,7 @@ import type { Snapshot } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { Kysely, SelectQueryBuilder } from 'kysely';
+import { RunEffects } from '../../chains/run-effects.js';
 import { TemplateCatalog } from '../../templates/template-catalog.js';
 import { reviewAggregate, urgencyOf } from '../review-view.js';
 import type { ReviewRow } from '../review-view.js';
@@ -26,12 +27,26 @@ export class ReviewQueries {
   constructor(
     private readonly store: EventStore,
     private readonly catalog: TemplateCatalog,
+    private readonly runs: RunEffects,
   ) {
     this.db = store.database.tables();
   }
 
   async get(projectId: string, id: string): Promise<Review> {
-    return found(await this.store.views.state(reviewAggregate, projectId, id), 'review');
+    const review = found(await this.store.views.state(reviewAggregate, projectId, id), 'review');
+    return review.header.seat ? this.runs.upToDate(review) : review;
+  }
+
+  /** The review of this request, chain or not, on which changes have been asked for. */
+  async awaitingChanges(review: Review): Promise<Review | undefined> {
+    const { seat } = review.header;
+    if (!seat) return review.stage.is === 'awaiting_changes' ? review : undefined;
+    const waiting = this.db
+      .selectFrom('reviews')
+      .select('state')
+      .where('run_id', '=', seat.runId)
+      .where('status', '=', 'awaiting_iteration');
+    return (await waiting.executeTakeFirst())?.state;
   }
 
   async list(projectId: string, filter: ReviewFilter): Promise<Page<Snapshot<Review>>> {

@@ -17,15 +17,22 @@ export function closed(
   return { type: 'review.closed', reason, supersededBy, policy, review: brief(review) };
 }
 
-/** An answer still inside its undo window is not final, so it does not stop the agent from withdrawing. */
-export function cancel(review: Review, acting: Acting, policy: PolicyInForce): Result {
-  const { stage } = review;
+/**
+ * Cancelling any step withdraws its whole run. An answer still inside its undo window is not final, so it
+ * does not stand in the way. Cancelling twice is not an error.
+ */
+export function admitCancel(review: Review, acting: Acting): Refused | undefined {
+  const { stage, header, run } = review;
   const notOwner = unlessOwner(review, acting, 'cancel');
   if (notOwner) return notOwner;
-  if (stage.is === 'closed' && stage.reason === 'cancelled') return [];
-  const undoable = stage.is === 'answered' && acting.now < stage.finalAt;
-  const refusal = undoable ? undefined : unlessUndecided(review, acting.now);
-  if (refusal) return refusal;
+  if (header.seat) {
+    if (!run || run.status === 'aborted') return undefined;
+    return refuse(
+      'conflict',
+      'chain_already_ended',
+      `This run is already ${run.status}. Read it for the result.`,
+    );
+  }
   if (review.terms.monitoring) {
     return refuse(
       'conflict',
@@ -33,7 +40,10 @@ export function cancel(review: Review, acting: Acting, policy: PolicyInForce): R
       'The agent has already acted, so the chance to veto cannot be withdrawn.',
     );
   }
-  return [closed(review, 'cancelled', policy)];
+  if (stage.is === 'closed' && stage.reason === 'cancelled') return undefined;
+  return stage.is === 'answered' && acting.now < stage.finalAt
+    ? undefined
+    : unlessUndecided(review, acting.now);
 }
 
 export function admitResubmission(review: Review, acting: Acting, version: number): Refused | undefined {

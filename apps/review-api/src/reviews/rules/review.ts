@@ -48,8 +48,8 @@ export interface Review extends Identified {
   link?: { id: string; expiresAt: number };
   lastAction?: { action: ActionTaken; by: Actor; at: number };
   run?: RunResult & { at: number };
-  /** A newer request has taken this run's subject. */
-  superseded?: true;
+  /** On a run's first review: the run was cancelled or superseded, though it may not have ended yet. */
+  withdrawn?: true;
   redeemed?: { at: number; token?: string };
   erased?: true;
 }
@@ -122,8 +122,8 @@ function changeBy(event: ReviewEvent, { at, actor }: Stamp): Partial<Review> {
     case 'review.link_closed':
     case 'review.returned':
       return { link: undefined };
-    case 'review.run_superseded':
-      return { superseded: true };
+    case 'review.run_withdrawn':
+      return { withdrawn: true };
     case 'review.run_ended':
       return { run: { ...event.result, at } };
     case 'review.redeemed':

@@ -1,5 +1,6 @@
 import { invalidField, isRefused, refuse } from '@countersign/contracts';
 import type {
+  ChainDefinitionDto,
   CreateReviewDto,
   Destination,
   ExactJson,
@@ -27,6 +28,8 @@ export interface ReviewRequest {
   fields?: Field[];
   callback?: Destination;
   expiresAt?: number;
+  /** The request's own route of approvers. */
+  chain?: ChainDefinitionDto;
 }
 
 export interface Agreed {
