@@ -1,3 +1,9 @@
+import { Settings } from '@countersign/runtime';
 import type { GatewayFeature } from '../feature.js';
+import { serveWebApp } from './web-app.js';
 
-export const inbox: GatewayFeature = { modules: [] };
+/** The web app, and the queries that only it needs. */
+export const inbox: GatewayFeature = {
+  modules: [],
+  prepare: (app) => serveWebApp(app.getHttpAdapter().getInstance(), app.get(Settings).publicUrl),
+};

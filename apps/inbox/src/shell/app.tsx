@@ -1,0 +1,59 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, Redirect, Route, Router, Switch } from 'wouter';
+import { BASE_PATH, queryClient } from '../api/index.js';
+import { consolePages } from '../console/index.js';
+import { SessionContext, useSessionQuery } from '../session/session.js';
+import { EmptyState, Loaded, Toasts } from '../ui/index.js';
+import { CrashGuard } from './crash-guard.js';
+import { Layout } from './layout.js';
+import { Page } from './page.js';
+
+function NotFound(): ReactNode {
+  return (
+    <Page title="Not found">
+      <EmptyState icon={SearchX} title="There is no such page">
+        <Link href="/">Go to the inbox</Link>
+      </EmptyState>
+    </Page>
+  );
+}
+
+function SignedIn(): ReactNode {
+  return (
+    <Loaded query={useSessionQuery()}>
+      {(session) =>
+        session ? (
+          <SessionContext value={session}>
+            <Layout>
+              <Switch>
+                {consolePages.routes.map(({ path, page: Content }) => (
+                  <Route key={path} path={path}>
+                    <Content />
+                  </Route>
+                ))}
+                <Route component={NotFound} />
+              </Switch>
+            </Layout>
+          </SessionContext>
+        ) : (
+          <Redirect to="/sign-in" replace />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function App(): ReactNode {
+  return (
+    <QueryClientProvider client={queryClient}>
+      <Router base={BASE_PATH}>
+        <CrashGuard>
+          <SignedIn />
+        </CrashGuard>
+        <Toasts />
+      </Router>
+    </QueryClientProvider>
+  );
+}
