@@ -7,7 +7,8 @@ const FOLDERS = ['src', '../../libs/contracts/src/json'];
 const FILES = ['index.html', 'vite.config.js', 'package.json'];
 
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const inside = (folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name));
+const inside = (folder) =>
+  readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name));
 
 const builtAt = changedAt('../review-api/dist/public/index.html');
 if ([...FILES, ...FOLDERS, ...FOLDERS.flatMap(inside)].some((path) => changedAt(path) >= builtAt)) {

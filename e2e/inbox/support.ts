@@ -20,7 +20,10 @@ export function inChromium() {
   let browser: Browser;
   const faults: string[] = [];
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: await ensureProgram('chromium', 'chromium'), args: FLAGS });
+    browser = await chromium.launch({
+      executablePath: await ensureProgram('chromium', 'chromium'),
+      args: FLAGS,
+    });
   }, 600_000);
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
@@ -30,7 +33,12 @@ export function inChromium() {
 
   /** A page in a browser profile of its own, which lasts for the current test. */
   return async function newPage(options: BrowserContextOptions = {}) {
-    const context = await browser.newContext({ ...DESKTOP, reducedMotion: 'reduce', locale: 'en-US', ...options });
+    const context = await browser.newContext({
+      ...DESKTOP,
+      reducedMotion: 'reduce',
+      locale: 'en-US',
+      ...options,
+    });
     context.setDefaultTimeout(30_000);
     context.on('weberror', (error) => faults.push(String(error.error().stack)));
     context.on('console', (message) => {

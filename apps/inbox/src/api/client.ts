@@ -46,7 +46,11 @@ async function request(method: Method, url: string, body?: unknown, signal?: Abo
     headers: { 'x-countersign-csrf': '1', ...(body !== undefined && { 'content-type': 'application/json' }) },
     body: body === undefined ? undefined : stringify(body),
   }).catch(() => {
-    throw new ApiError(0, 'unreachable', 'Countersign cannot be reached. Check your connection and try again.');
+    throw new ApiError(
+      0,
+      'unreachable',
+      'Countersign cannot be reached. Check your connection and try again.',
+    );
   });
   noteClock(response);
   if (response.ok) return (await response.text()) || 'null';

@@ -6,7 +6,8 @@ const GATHER_MS = 50;
 const REST_MS = 400;
 const RECONNECT_MS = 3000;
 
-const wait = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const wait = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 const changed = new Set<string>();
 let refreshing = false;
@@ -19,11 +20,14 @@ async function refresh(): Promise<void> {
     const topics = new Set(changed);
     changed.clear();
     const started = performance.now();
-    const stale = queryClient.getQueryCache().findAll({ predicate: ({ meta }) => meta?.follows?.some((topic) => topics.has(topic)) ?? false });
+    const stale = queryClient
+      .getQueryCache()
+      .findAll({ predicate: ({ meta }) => meta?.follows?.some((topic) => topics.has(topic)) ?? false });
     const reads = stale.map(async ({ queryKey, state }) => {
       const filter = { queryKey, exact: true };
       // A read that began before the event may miss it, so it is finished and then repeated.
-      if (state.fetchStatus === 'fetching') await queryClient.invalidateQueries(filter, { cancelRefetch: false });
+      if (state.fetchStatus === 'fetching')
+        await queryClient.invalidateQueries(filter, { cancelRefetch: false });
       await queryClient.invalidateQueries(filter);
     });
     await Promise.race([Promise.all(reads), wait(1000)]);
@@ -35,7 +39,8 @@ async function refresh(): Promise<void> {
 function hear(frame: Record<string, unknown> & { type: string }): void {
   // The stream starts from now, so anything may have happened before it.
   if (frame.type === 'open') {
-    for (const { meta } of queryClient.getQueryCache().getAll()) meta?.follows?.forEach((topic) => changed.add(topic));
+    for (const { meta } of queryClient.getQueryCache().getAll())
+      meta?.follows?.forEach((topic) => changed.add(topic));
   }
   changed.add(frame.type.replace(/\..*/, ''));
   for (const [name, id] of Object.entries(frame)) {

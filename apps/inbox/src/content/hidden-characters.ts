@@ -2,7 +2,8 @@
 const HIDDEN = /(?!\r\n|[\t\n ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
 
 // A joiner or selector inside an emoji is visible: it changes the picture.
-const EMOJI = /\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?(?:\u200D\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?){0,3}/u;
+const EMOJI =
+  /\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?(?:\u200D\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?){0,3}/u;
 
 const EMOJI_OR_HIDDEN = new RegExp(`${EMOJI.source}|(${HIDDEN.source})`, 'gu');
 
@@ -32,7 +33,9 @@ export function hasHidden(text: string): boolean {
 
 /** `U+200B U+202E` */
 export function codePoints(text: string): string {
-  return [...text].map((character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`).join(' ');
+  return [...text]
+    .map((character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`)
+    .join(' ');
 }
 
 /** For places that take no markup, such as a tooltip or an option. */

@@ -7,9 +7,17 @@ export function prettyJson(json: ExactJson, indent = ''): string {
     lines.length === 0 ? open + close : `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
   switch (json.kind) {
     case 'object':
-      return block('{', [...json.members].map(([key, value]) => `${JSON.stringify(key)}: ${prettyJson(value, inner)}`), '}');
+      return block(
+        '{',
+        [...json.members].map(([key, value]) => `${JSON.stringify(key)}: ${prettyJson(value, inner)}`),
+        '}',
+      );
     case 'array':
-      return block('[', json.items.map((item) => prettyJson(item, inner)), ']');
+      return block(
+        '[',
+        json.items.map((item) => prettyJson(item, inner)),
+        ']',
+      );
     // Escapes are undone where they can be, so that `\u0072m` reads as `rm`.
     case 'string':
       return JSON.stringify(json.approximate);

@@ -11,7 +11,11 @@ export function Text({ children }: { children: string }): ReactNode {
   if (runs.length > MOST_MARKS) return spellHidden(children);
   return runs.map(({ text, hidden }, index) =>
     hidden ? (
-      <mark key={index} className="hidden-character" title="A character that is invisible or changes the direction of text">
+      <mark
+        key={index}
+        className="hidden-character"
+        title="A character that is invisible or changes the direction of text"
+      >
         {codePoints(text)}
       </mark>
     ) : (

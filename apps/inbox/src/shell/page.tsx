@@ -16,7 +16,14 @@ export function useTitle(title: string | undefined): void {
 }
 
 export function DrawerButton(): ReactNode {
-  return <IconButton className="drawer-button" icon={MenuIcon} label="Open navigation" onClick={() => drawerOpen.set(true)} />;
+  return (
+    <IconButton
+      className="drawer-button"
+      icon={MenuIcon}
+      label="Open navigation"
+      onClick={() => drawerOpen.set(true)}
+    />
+  );
 }
 
 interface PageProps {

@@ -9,9 +9,22 @@ import type { NavigationEntry } from './extension.js';
 import logo from './logo.svg';
 import { drawerOpen } from './page.js';
 
-function Entry({ entry, current, children }: { entry: NavigationEntry; current: boolean; children?: ReactNode }): ReactNode {
+function Entry({
+  entry,
+  current,
+  children,
+}: {
+  entry: NavigationEntry;
+  current: boolean;
+  children?: ReactNode;
+}): ReactNode {
   return (
-    <Link className="navigation-entry" href={entry.href} aria-current={current ? 'page' : undefined} onClick={() => drawerOpen.set(false)}>
+    <Link
+      className="navigation-entry"
+      href={entry.href}
+      aria-current={current ? 'page' : undefined}
+      onClick={() => drawerOpen.set(false)}
+    >
       <entry.icon />
       <span className="grow truncate">{entry.label}</span>
       {children}
@@ -39,7 +52,10 @@ export function Sidebar({ connected }: { connected: boolean }): ReactNode {
       </div>
       <div className="navigation">
         <Entry entry={{ href: '/', label: 'Inbox', icon: Inbox }} current={location === '/'} />
-        <Entry entry={{ href: '/history', label: 'History', icon: Archive }} current={location === '/history'} />
+        <Entry
+          entry={{ href: '/history', label: 'History', icon: Archive }}
+          current={location === '/history'}
+        />
         {groups.map(({ label, entries }) => (
           <div key={label} role="group" aria-label={label}>
             <p className="navigation-label">{label}</p>

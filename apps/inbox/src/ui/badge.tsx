@@ -26,6 +26,11 @@ export function Avatar({ name }: { name: string }): ReactNode {
   const letters = [...name.replace(/^(key|role|system):/, '')];
   const sum = letters.reduce((total, letter) => total + letter.charCodeAt(0), 0);
   return (
-    <span className="avatar" data-tone={AVATAR_TONES[sum % AVATAR_TONES.length]} data-initial={letters[0]?.toUpperCase()} aria-hidden />
+    <span
+      className="avatar"
+      data-tone={AVATAR_TONES[sum % AVATAR_TONES.length]}
+      data-initial={letters[0]?.toUpperCase()}
+      aria-hidden
+    />
   );
 }

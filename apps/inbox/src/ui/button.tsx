@@ -13,7 +13,12 @@ export interface ButtonProps extends ComponentProps<'button'> {
 export function Button(props: ButtonProps): ReactNode {
   const { variant = 'secondary', compact, icon: Icon, shortcut, className, children, ...rest } = props;
   return (
-    <button type="button" className={clsx('button', variant, { compact }, className)} aria-keyshortcuts={shortcut} {...rest}>
+    <button
+      type="button"
+      className={clsx('button', variant, { compact }, className)}
+      aria-keyshortcuts={shortcut}
+      {...rest}
+    >
       {Icon && <Icon />}
       {children}
       {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
@@ -21,6 +26,18 @@ export function Button(props: ButtonProps): ReactNode {
   );
 }
 
-export function IconButton({ label, className, ...rest }: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
-  return <Button variant="ghost" className={clsx('square', className)} aria-label={label} title={label} {...rest} />;
+export function IconButton({
+  label,
+  className,
+  ...rest
+}: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
+  return (
+    <Button
+      variant="ghost"
+      className={clsx('square', className)}
+      aria-label={label}
+      title={label}
+      {...rest}
+    />
+  );
 }

@@ -37,7 +37,11 @@ export function Field({ label, hint, error, children }: FieldProps): ReactNode {
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {cloneElement(children, { id, 'aria-invalid': error !== undefined, 'aria-describedby': help ? `${id}-help` : undefined })}
+      {cloneElement(children, {
+        id,
+        'aria-invalid': error !== undefined,
+        'aria-describedby': help ? `${id}-help` : undefined,
+      })}
       {help && (
         <p id={`${id}-help`} className={error ? 'field-error' : 'muted small'}>
           {help}
@@ -55,13 +59,23 @@ interface SegmentedProps<T> {
 }
 
 /** One of a few choices, all in sight. */
-export function Segmented<T extends string>({ label, value, options, onChange }: SegmentedProps<T>): ReactNode {
+export function Segmented<T extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: SegmentedProps<T>): ReactNode {
   const name = useId();
   return (
     <div className="segmented" role="radiogroup" aria-label={label}>
       {options.map((option) => (
         <label key={option.value}>
-          <input type="radio" name={name} checked={option.value === value} onChange={() => onChange(option.value)} />
+          <input
+            type="radio"
+            name={name}
+            checked={option.value === value}
+            onChange={() => onChange(option.value)}
+          />
           {option.label}
         </label>
       ))}

@@ -46,9 +46,18 @@ interface MenuChoicesProps<T> {
   onChange: (value: T) => void;
 }
 
-export function MenuChoices<T extends string>({ label, value, options, onChange }: MenuChoicesProps<T>): ReactNode {
+export function MenuChoices<T extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: MenuChoicesProps<T>): ReactNode {
   return (
-    <DropdownMenu.RadioGroup aria-label={label} value={value} onValueChange={(chosen) => onChange(chosen as T)}>
+    <DropdownMenu.RadioGroup
+      aria-label={label}
+      value={value}
+      onValueChange={(chosen) => onChange(chosen as T)}
+    >
       <DropdownMenu.Label className="menu-label">{label}</DropdownMenu.Label>
       {options.map(({ icon: Icon, ...option }) => (
         <DropdownMenu.RadioItem key={option.value} value={option.value}>

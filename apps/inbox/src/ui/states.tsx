@@ -20,7 +20,13 @@ interface NoticeProps {
   children: ReactNode;
 }
 
-export function Notice({ tone = 'neutral', icon: Icon = TONE_ICONS[tone], role, action, children }: NoticeProps): ReactNode {
+export function Notice({
+  tone = 'neutral',
+  icon: Icon = TONE_ICONS[tone],
+  role,
+  action,
+  children,
+}: NoticeProps): ReactNode {
   return (
     <div className="notice" data-tone={tone} role={role}>
       <Icon />
@@ -40,7 +46,15 @@ export function ErrorNotice({ error }: { error: Error | null | undefined }): Rea
   );
 }
 
-export function EmptyState({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }): ReactNode {
+export function EmptyState({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <div className="empty-state">
       <Icon />

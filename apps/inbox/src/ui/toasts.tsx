@@ -20,7 +20,10 @@ function dismiss(id: number): void {
 }
 
 /** Returns the way to dismiss it early. */
-export function toast(message: ReactNode, options: { tone?: Tone; action?: ReactNode; milliseconds?: number } = {}): () => void {
+export function toast(
+  message: ReactNode,
+  options: { tone?: Tone; action?: ReactNode; milliseconds?: number } = {},
+): () => void {
   const { tone = 'good', action, milliseconds = tone === 'bad' ? 10_000 : 4000 } = options;
   const id = ++lastId;
   toasts.set(new Map(toasts.get()).set(id, { message, tone, action }));
