@@ -1,4 +1,5 @@
 export * from './client.js';
+export { readSigned } from './receiving/read-signed.js';
 export * from './receiving/verify.js';
 export type * from './resources/deliveries.js';
 export type * from './resources/feedback.js';

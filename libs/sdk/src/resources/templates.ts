@@ -86,10 +86,11 @@ export class Templates extends Resource {
     return this.transport.request('PUT', path`/templates/${slug}`, { ...options, body, repeatable: true });
   }
 
-  /** Creates the template, or updates the settings that the definition names. */
+  /** Creates the template or replaces it: a setting that the definition leaves out returns to its default. */
   async apply(definition: TemplateDefinition, options?: CallOptions): Promise<Template> {
     try {
-      return await this.update(definition.slug, definition, options);
+      const request = { ...options, query: { replace: true }, body: definition, repeatable: true };
+      return await this.transport.request('PUT', path`/templates/${definition.slug}`, request);
     } catch (error) {
       if (hasCode(error, 'template_not_found')) return this.create(definition, options);
       throw error;
