@@ -1,11 +1,12 @@
 import type { Server } from 'node:http';
-import { Clock } from '@countersign/event-store';
+import { Background, Clock } from '@countersign/event-store';
 import { serveHealth } from './health.js';
 import { createLogger } from './logging.js';
 import { openPlatform } from './platform.js';
 import type { Platform } from './platform.js';
 import { checkPortIsFree } from './ports.js';
 import type { RunningService, Service } from './service.js';
+import { followPublicUrl, recordPublicUrl } from './settings/public-url.js';
 import type { Settings } from './settings/settings.js';
 import { watchPlatform } from './telemetry/gauges.js';
 
@@ -32,6 +33,8 @@ export async function runServices(
   watchPlatform(platform);
 
   const gateway = services.find((service) => service.servesHttp);
+  const background = new Background(log);
+  if (!gateway && !settings.publicUrlIsSet) followPublicUrl(platform, background);
   const running: RunningService[] = [];
   for (const service of services.filter((other) => other !== gateway))
     running.push(await service.start(platform));
@@ -40,6 +43,7 @@ export async function runServices(
     // A first start makes credentials that are shown only once, so it must not fail after that.
     await checkPortIsFree(settings.host, settings.port, 'PORT');
     if (settings.grpcPort) await checkPortIsFree(settings.host, settings.grpcPort, 'GRPC_PORT');
+    await recordPublicUrl(platform);
     running.push(await gateway.start(platform));
   } else await answerProbes();
   started = platform;
@@ -50,6 +54,7 @@ export async function runServices(
       started = undefined;
       // The gateway goes first, so that requests in flight can still reach the others.
       for (const service of running.toReversed()) await service.stop();
+      await background.stop();
       await platform.close();
       health?.close();
       if (stopTelemetry)

@@ -17,7 +17,8 @@ export async function serve(name: string | undefined, clock?: Clock): Promise<vo
       `Set DATABASE_URL and NATS_URL to run ${name} alone, or run "countersign start" for everything in one process.`,
     );
   }
-  const running = await runServices(await loadServices(name), settings, clock);
+  const { withCustodian } = await import('../audit/custodian.js');
+  const running = await runServices(withCustodian(await loadServices(name)), settings, clock);
   // Later signals change nothing: npm passes on the Ctrl-C that the terminal has already sent.
   const signalled = new Promise<void>((resolve) => (onSignal = resolve));
   console.log(

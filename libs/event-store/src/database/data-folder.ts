@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 
-const OUR_FILES = /^(lock|database|master\.key)(\.new)?$/;
+const OUR_FILES = /^(lock|database|master\.key|control\.json)(\.new)?$/;
 
 /** PGlite has no lock, and two processes on one folder silently lose rows. The kernel frees this one on a crash. */
 export function lockFolder(folder: string): () => void {

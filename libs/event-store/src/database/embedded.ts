@@ -50,11 +50,13 @@ export function maintainEmbedded(database: Database, background: Background, eve
   background.repeat('database maintenance', async (signal) => {
     await pause(everyMs, signal);
     if (signal.aborted || (await walPosition()) === maintainedAt) return;
+    // Statistics are otherwise flushed only by some later query.
+    await database.query('select pg_stat_force_next_flush()');
     const stale = await database.query<{ name: string }>(
-      `select relname as name from pg_stat_user_tables
-       where n_dead_tup + n_ins_since_vacuum > 500 + n_live_tup / 5`,
+      `select relid::regclass::text as name from pg_stat_all_tables
+       where schemaname <> 'pg_toast' and n_dead_tup + n_ins_since_vacuum > 500 + n_live_tup / 5`,
     );
-    for (const { name } of stale) await database.script(`vacuum (analyze) ${pg.escapeIdentifier(name)}`);
+    for (const { name } of stale) await database.script(`vacuum (analyze) ${name}`);
     await database.script('checkpoint');
     maintainedAt = await walPosition();
   });

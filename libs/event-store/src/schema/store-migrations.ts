@@ -5,7 +5,7 @@ const CACHED_PLANS = 'set enable_seqscan = off set jit = off set plan_cache_mode
 
 const tables = `
   -- The id keeps apart deployments that share a broker.
-  create table log_identity (id uuid not null default gen_random_uuid(), key_check text);
+  create table log_identity (id uuid not null default gen_random_uuid(), key_check text, public_url text);
   insert into log_identity default values;
 
   create table events (

@@ -13,8 +13,9 @@ export class Settings {
   readonly metricsPort: number | undefined;
   readonly exportsTraces: boolean;
   readonly exportsMetrics: boolean;
-  /** No trailing slash. It may have a path prefix. */
-  readonly publicUrl: string;
+  /** No trailing slash. It may have a path prefix. Read it at each use: a worker may learn it late. */
+  publicUrl: string;
+  readonly publicUrlIsSet: boolean;
   readonly dataDir: string;
   readonly databaseUrl: string | undefined;
   readonly databasePoolSize: number;
@@ -62,8 +63,9 @@ export class Settings {
     this.metricsPort = read('METRICS_PORT', wholeNumber(1, 65_535));
     this.exportsTraces = asksFor('TRACES', environment);
     this.exportsMetrics = asksFor('METRICS', environment);
-    this.publicUrl =
-      read('COUNTERSIGN_PUBLIC_URL', urlOf('http', 'https'))?.replace(/\/+$/, '') ?? localUrl(this);
+    const publicUrl = read('COUNTERSIGN_PUBLIC_URL', urlOf('http', 'https'))?.replace(/\/+$/, '');
+    this.publicUrl = publicUrl ?? localUrl(this);
+    this.publicUrlIsSet = publicUrl !== undefined;
     this.dataDir = resolve(read('COUNTERSIGN_DATA_DIR', String) ?? '.countersign');
     this.databaseUrl = read('DATABASE_URL', urlOf('postgres', 'postgresql'));
     this.databasePoolSize = read('COUNTERSIGN_DATABASE_POOL', wholeNumber(2, 500)) ?? 10;
