@@ -1,7 +1,8 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { SearchX } from 'lucide-react';
+import { lazy, Suspense } from 'react';
 import type { ReactNode } from 'react';
-import { Link, Redirect, Route, Router, Switch } from 'wouter';
+import { Link, Redirect, Route, Router, Switch, useLocation } from 'wouter';
 import { BASE_PATH, queryClient } from '../api/index.js';
 import { consolePages } from '../console/index.js';
 import { SessionContext, useSessionQuery } from '../session/session.js';
@@ -9,6 +10,14 @@ import { EmptyState, Loaded, Toasts } from '../ui/index.js';
 import { CrashGuard } from './crash-guard.js';
 import { Layout } from './layout.js';
 import { Page } from './page.js';
+
+const SignInPage = lazy(() => import('../session/sign-in-page.js'));
+const WelcomePage = lazy(() => import('../session/welcome-page.js'));
+
+function ToSignIn(): ReactNode {
+  const next = useLocation()[0] + location.search;
+  return <Redirect to={next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`} replace />;
+}
 
 function NotFound(): ReactNode {
   return (
@@ -38,7 +47,7 @@ function SignedIn(): ReactNode {
             </Layout>
           </SessionContext>
         ) : (
-          <Redirect to="/sign-in" replace />
+          <ToSignIn />
         )
       }
     </Loaded>
@@ -50,7 +59,13 @@ export function App(): ReactNode {
     <QueryClientProvider client={queryClient}>
       <Router base={BASE_PATH}>
         <CrashGuard>
-          <SignedIn />
+          <Suspense>
+            <Switch>
+              <Route path="/sign-in" component={SignInPage} />
+              <Route path="/welcome" component={WelcomePage} />
+              <Route component={SignedIn} />
+            </Switch>
+          </Suspense>
         </CrashGuard>
         <Toasts />
       </Router>

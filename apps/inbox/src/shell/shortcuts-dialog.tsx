@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../ui/index.js';
+
+const SHORTCUTS: [what: string, ...keys: string[]][] = [
+  ['Next and previous review', 'J', 'K'],
+  ['Search', '/'],
+  ['Select for a bulk decision', 'X'],
+  ['Approve, or confirm', 'A'],
+  ['Reject, or veto', 'R'],
+  ['Request changes', 'C'],
+  ['Edit the first editable field', 'E'],
+  ['Comment', 'M'],
+  ['Undo your last decision', 'Z'],
+  ['Submit a dialog or a comment', 'Ctrl or ⌘', 'Enter'],
+  ['Leave a field, or close the review', 'Esc'],
+  ['This list', '?'],
+];
+
+export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <dl className="stack">
+        {SHORTCUTS.map(([what, ...keys]) => (
+          <div key={what} className="row">
+            <dt className="grow">{what}</dt>
+            <dd className="row">
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}
