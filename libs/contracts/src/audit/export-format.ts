@@ -66,10 +66,10 @@ export function recordedOf(projectId: string, leafText: string): Recorded {
 }
 
 // A secret's reference has a UUID after the colon, so it never matches.
-const CONTENT_REF = /(?<=")[0-9a-f]{8}-[0-9a-f-]{27}:[\w-]{43}(?=")/g;
+const CONTENT_REF = /"[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}:[\w-]{43}"/g;
 
 export function contentRefsIn(json: string): ContentRef[] {
-  return (json.match(CONTENT_REF) ?? []) as ContentRef[];
+  return (json.match(CONTENT_REF) ?? []).map((quoted) => quoted.slice(1, -1) as ContentRef);
 }
 
 export const exportLine = {

@@ -1,5 +1,4 @@
-import type { ContentRef } from '@countersign/contracts';
-import { isId } from '@countersign/event-store';
+import type { ContentRef, SaltedContent } from '@countersign/contracts';
 import type { Database } from '@countersign/event-store';
 
 export interface StoredContent {
@@ -7,6 +6,10 @@ export interface StoredContent {
   salt: string;
   /** Null if it is larger than was asked for. */
   text: string | null;
+}
+
+export function isWhole(content: StoredContent): content is SaltedContent {
+  return content.text !== null;
 }
 
 /**
@@ -25,6 +28,6 @@ export function readContents(
        where owner = left(ref, 36)::uuid and digest = substr(ref, 38)
          and not exists (select from events where stream_id = owner and version = 1 and project_id <> $1 offset 0)
        limit 1) found`,
-    [projectId, refs.filter((ref) => isId(ref.slice(0, 36))).join(' '), maxBytes],
+    [projectId, refs.join(' '), maxBytes],
   );
 }

@@ -9,7 +9,7 @@ import type { LeafRow } from '../tree/leaves.js';
 import { Notary } from '../tree/notary.js';
 import { Prover } from '../tree/prover.js';
 import type { SignedHead } from '../tree/trees.js';
-import { readContents } from './contents.js';
+import { isWhole, readContents } from './contents.js';
 import type { StoredContent } from './contents.js';
 
 const PAGE = 1024;
@@ -18,6 +18,9 @@ const CHECKPOINT_EVERY = 8 * PAGE;
 /** Larger content is fetched when its turn comes, so that a page of it is never in memory at once. */
 const SMALL_CONTENT_BYTES = 8192;
 const CHUNK_CHARACTERS = 2 ** 16;
+const NO_CONTENTS: StoredContent[] = [];
+
+type Entry = LeafRow & { contents?: StoredContent[] };
 
 @Injectable()
 export class Exporter {
@@ -44,19 +47,17 @@ export class Exporter {
     const public_key = this.notary.publicKey.toString('base64');
     let text = `${exportLine.header({ format: EXPORT_FORMAT, project_id: projectId, public_key, content })}\n`;
     let index = 0;
-    for await (const rows of this.pages(head)) {
+    for await (const page of this.pages(head, content)) {
       if (index > 0 && index % CHECKPOINT_EVERY === 0) text += await this.checkpointLine(head, index);
-      const now = this.store.clock.now();
-      const unsent = content ? await this.contentsNamedIn(projectId, rows) : undefined;
-      for (const { leaf, undo_ends } of rows) {
+      for (const { leaf, undo_ends, contents = NO_CONTENTS } of page) {
         const hash = leafHash(leaf).toString('base64');
-        if (undo_ends !== null && undo_ends > now) {
+        if (undo_ends !== null) {
           text += `${exportLine.withheld(index++, hash, isoTime(undo_ends))}\n`;
           continue;
         }
-        const contents = unsent ? await this.take(projectId, leaf, unsent) : [];
-        text += `${exportLine.event(index++, hash, contents.length, leaf)}\n`;
-        for (const salted of contents) text += `${exportLine.content(salted)}\n`;
+        const whole = contents.every(isWhole) ? contents : await this.inFull(projectId, contents);
+        text += `${exportLine.event(index++, hash, whole.length, leaf)}\n`;
+        for (const salted of whole) text += `${exportLine.content(salted)}\n`;
         if (text.length < CHUNK_CHARACTERS) continue;
         yield text;
         text = '';
@@ -66,17 +67,35 @@ export class Exporter {
   }
 
   /** The database reads each page while the one before it is being written. */
-  private async *pages({ projectId, position: end }: SignedHead): AsyncGenerator<LeafRow[]> {
-    const read = (after: number): Promise<LeafRow[]> =>
-      readLeaves(this.store.database, projectId, after, PAGE);
-    for (let reading: Promise<LeafRow[]> | undefined = read(0); reading;) {
-      const rows: LeafRow[] = (await reading).filter(({ position }) => position <= end);
-      const last = rows[PAGE - 1];
-      reading = last && read(last.position);
+  private async *pages(head: SignedHead, content: boolean): AsyncGenerator<Entry[]> {
+    for (let reading: Promise<Entry[]> | undefined = this.page(head, content, 0); reading; ) {
+      const page: Entry[] = await reading;
+      const last = page[PAGE - 1];
+      reading = last && this.page(head, content, last.position);
       // It fails where it is awaited, which never happens if the client has gone.
       reading?.catch(() => undefined);
-      if (rows.length > 0) yield rows;
+      if (page.length > 0) yield page;
     }
+  }
+
+  /** Content goes with the first event of each page that names it. Only a withheld answer keeps its `undo_ends`. */
+  private async page({ projectId, position: end }: SignedHead, content: boolean, after: number): Promise<Entry[]> {
+    const { database, clock } = this.store;
+    const page: Entry[] = (await readLeaves(database, projectId, after, PAGE)).filter(({ position }) => position <= end);
+    const namedBy = new Map<ContentRef, Entry>();
+    const now = clock.now();
+    for (const entry of page.filter(({ undo_ends }) => (undo_ends ?? 0) <= now)) {
+      entry.undo_ends = null;
+      if (content) for (const ref of contentRefsIn(entry.leaf)) if (!namedBy.has(ref)) namedBy.set(ref, entry);
+    }
+    if (namedBy.size === 0) return page;
+    for (const stored of await readContents(database, projectId, [...namedBy.keys()], SMALL_CONTENT_BYTES))
+      ((namedBy.get(stored.ref) as Entry).contents ??= []).push(stored);
+    return page;
+  }
+
+  private async inFull(projectId: string, contents: StoredContent[]): Promise<SaltedContent[]> {
+    return (await readContents(this.store.database, projectId, contents.map(({ ref }) => ref))).filter(isWhole);
   }
 
   /** A damaged log still exports, without this line: the file is the evidence. */
@@ -89,27 +108,5 @@ export class Exporter {
       if (error instanceof RefusalError) return '';
       throw error;
     }
-  }
-
-  private async contentsNamedIn(projectId: string, rows: LeafRow[]): Promise<Map<ContentRef, StoredContent>> {
-    const refs = new Set(rows.flatMap(({ leaf }) => contentRefsIn(leaf)));
-    const stored = await readContents(this.store.database, projectId, [...refs], SMALL_CONTENT_BYTES);
-    return new Map(stored.map((content) => [content.ref, content]));
-  }
-
-  /** Content follows the first event of each page that names it. */
-  private async take(
-    projectId: string,
-    leaf: string,
-    unsent: Map<ContentRef, StoredContent>,
-  ): Promise<SaltedContent[]> {
-    const taken: SaltedContent[] = [];
-    for (const ref of contentRefsIn(leaf)) {
-      let content = unsent.get(ref);
-      unsent.delete(ref);
-      if (content?.text === null) [content] = await readContents(this.store.database, projectId, [ref]);
-      if (content) taken.push(content as SaltedContent);
-    }
-    return taken;
   }
 }

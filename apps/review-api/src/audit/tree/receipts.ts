@@ -4,7 +4,7 @@ import { EventStore } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { authorization, finalDecision, hasEnded, payloadOf } from '../../reviews/rules/review.js';
 import type { Review } from '../../reviews/rules/review.js';
-import { readContents } from '../export/contents.js';
+import { isWhole, readContents } from '../export/contents.js';
 import { Notary } from './notary.js';
 import { Prover } from './prover.js';
 import { Trees } from './trees.js';
@@ -51,7 +51,7 @@ export class Receipts {
       public_key: this.notary.publicKey.toString('base64'),
       checkpoint: head.checkpoint,
       events,
-      contents: contents.map(({ ref, salt, text }) => ({ ref, salt, text: text as string })),
+      contents: contents.filter(isWhole),
     };
   }
 }
