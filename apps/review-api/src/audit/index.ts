@@ -30,4 +30,9 @@ export const audit: GatewayFeature = {
   modules: [AuditModule],
   migrations: [auditMigration],
   aggregates: [exportAggregate],
+  prepare(app) {
+    app.get(Sealing).start();
+    app.get(Retention).start();
+    return Promise.resolve();
+  },
 };

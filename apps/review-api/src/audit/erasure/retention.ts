@@ -3,7 +3,6 @@ import type { Project } from '@countersign/contracts';
 import { Background, EventStore } from '@countersign/event-store';
 import { LogTail } from '@countersign/messaging';
 import { Injectable } from '@nestjs/common';
-import type { OnModuleInit } from '@nestjs/common';
 import { Projects } from '../../projects/projects.js';
 import { Erasure } from './erasure.js';
 
@@ -14,7 +13,7 @@ const DAY_MS = 86_400_000;
 
 /** Erases what has been settled for longer than its project keeps content. Without such a project, it runs no query. */
 @Injectable()
-export class Retention implements OnModuleInit {
+export class Retention {
   private limited: Project[] = [];
   private stale = true;
 
@@ -30,7 +29,7 @@ export class Retention implements OnModuleInit {
     });
   }
 
-  onModuleInit(): void {
+  start(): void {
     this.background.every('retention', POLL_MS, async (signal) => {
       while (!signal.aborted && (await this.eraseSome()));
     });

@@ -68,7 +68,7 @@ export class Exporter {
 
   /** The database reads each page while the one before it is being written. */
   private async *pages(head: SignedHead, content: boolean): AsyncGenerator<Entry[]> {
-    for (let reading: Promise<Entry[]> | undefined = this.page(head, content, 0); reading; ) {
+    for (let reading: Promise<Entry[]> | undefined = this.page(head, content, 0); reading;) {
       const page: Entry[] = await reading;
       const last = page[PAGE - 1];
       reading = last && this.page(head, content, last.position);
@@ -79,14 +79,21 @@ export class Exporter {
   }
 
   /** Content goes with the first event of each page that names it. Only a withheld answer keeps its `undo_ends`. */
-  private async page({ projectId, position: end }: SignedHead, content: boolean, after: number): Promise<Entry[]> {
+  private async page(
+    { projectId, position: end }: SignedHead,
+    content: boolean,
+    after: number,
+  ): Promise<Entry[]> {
     const { database, clock } = this.store;
-    const page: Entry[] = (await readLeaves(database, projectId, after, PAGE)).filter(({ position }) => position <= end);
+    const page: Entry[] = (await readLeaves(database, projectId, after, PAGE)).filter(
+      ({ position }) => position <= end,
+    );
     const namedBy = new Map<ContentRef, Entry>();
     const now = clock.now();
     for (const entry of page.filter(({ undo_ends }) => (undo_ends ?? 0) <= now)) {
       entry.undo_ends = null;
-      if (content) for (const ref of contentRefsIn(entry.leaf)) if (!namedBy.has(ref)) namedBy.set(ref, entry);
+      if (content)
+        for (const ref of contentRefsIn(entry.leaf)) if (!namedBy.has(ref)) namedBy.set(ref, entry);
     }
     if (namedBy.size === 0) return page;
     for (const stored of await readContents(database, projectId, [...namedBy.keys()], SMALL_CONTENT_BYTES))
@@ -95,7 +102,13 @@ export class Exporter {
   }
 
   private async inFull(projectId: string, contents: StoredContent[]): Promise<SaltedContent[]> {
-    return (await readContents(this.store.database, projectId, contents.map(({ ref }) => ref))).filter(isWhole);
+    return (
+      await readContents(
+        this.store.database,
+        projectId,
+        contents.map(({ ref }) => ref),
+      )
+    ).filter(isWhole);
   }
 
   /** A damaged log still exports, without this line: the file is the evidence. */
