@@ -37,10 +37,10 @@ function fromJson(text: string): unknown {
 }
 
 function fromYaml(text: string): unknown[] {
-  const values = parseAllDocuments(text, { intAsBigInt: true, merge: true }).map((document): unknown => {
+  const values = parseAllDocuments(text, { intAsBigInt: true, merge: true }).map((document) => {
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw new Error(problem.message.replace(/:\n.*/s, '.'));
-    return document.toJS();
+    return document.toJS() as unknown;
   });
   return values.filter((value) => value !== null);
 }
