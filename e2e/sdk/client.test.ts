@@ -189,3 +189,57 @@ test('real webhooks and callbacks verify, and altered ones do not', async () => 
     expect(() => verify({ body: `${text} `, headers })).toThrow(SignatureError);
   }
 });
+
+// Last, because it moves the clock past a signature's tolerance.
+describe('a chain', () => {
+  const step = (id) => ({ id, template: 'email-review', assignee: { kind: 'role', role: 'reviewer' } });
+  const stepOpen = (run, number) =>
+    eventually(async () => {
+      const { status, review_id } = (await agent.chains.get(run.id)).steps[number - 1];
+      expect(status).toBe('active');
+      return review_id;
+    });
+
+  /** A run whose first step is already approved, with an edit. */
+  async function halfway(options = {}, more = {}) {
+    const run = await agent.chains.create({
+      definition: { steps: [step('one'), { ...step('two'), ...more }] },
+      initial_payload: EMAIL,
+    });
+    await reviewer.reviews.decide(run.step_1_review_id, {
+      decision: 'approved',
+      edited_payload: { subject: '1' },
+    });
+    return { run, outcome: agent.wait(run.step_1_review_id, options), second: await stepOpen(run, 2) };
+  }
+
+  test('is approved only at its end, with every step’s edits', async () => {
+    const { outcome, second } = await halfway();
+    await admin.reviews.decide(second, { decision: 'approved', edited_payload: { body: '2' } });
+    expect((await outcome).value).toEqual({ ...EMAIL, subject: '1', body: '2' });
+  });
+
+  test('reports the step that rejected it', async () => {
+    const { outcome, second } = await halfway();
+    await admin.reviews.decide(second, { decision: 'rejected', feedback: 'Too much' });
+    expect(await outcome).toMatchObject({ status: 'rejected', feedback: 'Too much', review: { id: second } });
+  });
+
+  test('is expired when it is aborted or a step times out', async () => {
+    const [aborted, late] = [await halfway(), await halfway({}, { timeout_seconds: 600 })];
+    await agent.chains.abort(aborted.run.id);
+    expect(await aborted.outcome).toMatchObject({ status: 'expired', reason: 'cancelled' });
+    await deployment.advance(601);
+    expect(await late.outcome).toMatchObject({ status: 'expired', reason: 'timeout' });
+  });
+
+  test('starts again when a later step asks for changes', async () => {
+    const { run, outcome, second } = await halfway({
+      revise: ({ payload }) => ({ ...payload, body: 'New' }),
+    });
+    await admin.reviews.requestChanges(second, { feedback: 'Again' });
+    await reviewer.reviews.decide(await stepOpen(run, 1), { decision: 'approved' });
+    await admin.reviews.decide(await stepOpen(run, 2), { decision: 'approved' });
+    expect((await outcome).value).toEqual({ ...EMAIL, subject: '1', body: 'New' });
+  });
+});

@@ -1,3 +1,4 @@
+import { Chains } from './resources/chains.js';
 import { Deliveries } from './resources/deliveries.js';
 import { Feedback } from './resources/feedback.js';
 import { Keys } from './resources/keys.js';
@@ -19,6 +20,7 @@ export interface ReviewOptions<T extends object> extends WaitOptions<T> {
 
 export class Countersign {
   readonly reviews: Reviews;
+  readonly chains: Chains;
   readonly templates: Templates;
   readonly keys: Keys;
   readonly deliveries: Deliveries;
@@ -28,6 +30,7 @@ export class Countersign {
   constructor(options: ClientOptions = {}) {
     const transport = (this.transport = new Transport(options));
     this.reviews = new Reviews(transport);
+    this.chains = new Chains(transport);
     this.templates = new Templates(transport);
     this.keys = new Keys(transport);
     this.deliveries = new Deliveries(transport);

@@ -1,6 +1,7 @@
 export * from './client.js';
 export { readSigned } from './receiving/read-signed.js';
 export * from './receiving/verify.js';
+export type * from './resources/chains.js';
 export type * from './resources/deliveries.js';
 export type * from './resources/feedback.js';
 export type * from './resources/keys.js';

@@ -2,6 +2,7 @@ import type { Priority, TimeoutAction } from '../reviews/types.js';
 import { hasCode } from '../transport/errors.js';
 import { path, Resource } from '../transport/transport.js';
 import type { CallOptions, Page } from '../transport/transport.js';
+import type { ChainDefinition } from './chains.js';
 
 export interface TemplateField {
   name: string;
@@ -57,7 +58,7 @@ export interface TemplateDefinition {
   feedback_mode?: 'off' | 'optional' | 'required';
   undo_seconds?: number;
   rejection_reasons?: string[];
-  chain_config?: object | null;
+  chain_config?: ChainDefinition | null;
 }
 
 export interface Template extends Required<TemplateDefinition> {

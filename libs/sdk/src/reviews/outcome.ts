@@ -26,7 +26,7 @@ export type ChangesRequested = Unapproved<'changes_requested'>;
 export type Outcome<T = Payload> =
   | Approved<T>
   | (Unapproved<'rejected'> & { reasons: string[] })
-  | (Unapproved<'expired'> & { reason: ClosedReason })
+  | (Unapproved<'expired'> & { reason: ClosedReason | 'halted' })
   | ChangesRequested
   /** For `oversight: 'monitoring'`, where the agent has already acted. */
   | Unapproved<'confirmed' | 'vetoed'>;
@@ -38,8 +38,8 @@ export function isAnswered({ status, chain_status }: Review<object>): boolean {
   return !chain_status && (status === 'decided' || status === 'expired');
 }
 
-/** For a review that `isAnswered`. */
-export function outcomeOf<T extends object>(full: Review<T>): Outcome<T> {
+/** For a review that `isAnswered`. `abortReason` is its run's. */
+export function outcomeOf<T extends object>(full: Review<T>, abortReason?: string | null): Outcome<T> {
   const { payload, suggested_value, approved_value, edited_payload, ...review } = full;
   const { authorized, approved_digest, decision, feedback, chain_status } = review;
   if (authorized) {
@@ -50,7 +50,11 @@ export function outcomeOf<T extends object>(full: Review<T>): Outcome<T> {
     throw new CountersignError(410, { code: 'review_erased', message });
   }
   const unapproved = { authorized, feedback, review };
-  if (chain_status === 'aborted') return { status: 'expired', ...unapproved, reason: 'cancelled' };
+  if (chain_status === 'aborted') {
+    return abortReason === 'cancelled' || abortReason === 'superseded'
+      ? { status: 'expired', ...unapproved, feedback: null, reason: abortReason }
+      : { status: 'expired', ...unapproved, feedback: abortReason ?? null, reason: 'halted' };
+  }
   if (review.status === 'awaiting_iteration') return { status: 'changes_requested', ...unapproved };
   if (review.closed_reason) return { status: 'expired', ...unapproved, reason: review.closed_reason };
   if (decision === 'confirmed' || decision === 'vetoed') return { status: decision, ...unapproved };

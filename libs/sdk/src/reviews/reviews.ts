@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { sameJson } from '../shared.js';
 import { hasCode } from '../transport/errors.js';
 import { ExactJson, stringifyJson } from '../transport/json.js';
@@ -11,8 +10,7 @@ export class Reviews extends Listing<Review, ReviewQuery> {
 
   /** Submits, and returns at once. */
   create<T extends object = Payload>(request: ReviewRequest<T>, options?: CallOptions): Promise<Review<T>> {
-    const body = { ...request, idempotency_key: request.idempotency_key ?? randomUUID() };
-    return this.transport.request('POST', this.route, { ...options, body, repeatable: true });
+    return this.transport.postOnce(this.route, request, options);
   }
 
   get<T extends object = Payload>(id: string, options?: CallOptions): Promise<Review<T>> {
@@ -57,12 +55,7 @@ export class Reviews extends Listing<Review, ReviewQuery> {
     claim: { approved_digest?: string; idempotency_key?: string } = {},
     options?: CallOptions,
   ): Promise<Review> {
-    const body = { ...claim, idempotency_key: claim.idempotency_key ?? randomUUID() };
-    return this.transport.request('POST', path`/reviews/${id}/redeem`, {
-      ...options,
-      body,
-      repeatable: true,
-    });
+    return this.transport.postOnce(path`/reviews/${id}/redeem`, claim, options);
   }
 
   decide(

@@ -1,3 +1,4 @@
+import { Chains } from '../resources/chains.js';
 import { pause } from '../transport/exchange.js';
 import { path } from '../transport/transport.js';
 import type { CallOptions, Transport } from '../transport/transport.js';
@@ -38,6 +39,13 @@ export async function follow<T extends object>(
       });
       const early = started + SHORTEST_POLL_MS - performance.now();
       if (!isAnswered(review) && early > 0) await pause(early, signal);
+    }
+    if (review.chain_run_id && review.chain_status !== 'active' && !review.authorized) {
+      // The step that was waited on may itself have been approved. The last answer says why the run ended.
+      const run = await new Chains(transport).get(review.chain_run_id, patiently);
+      const last = run.status === 'rejected' && run.transcript.at(-1);
+      const step = last ? await reviews.get<T>(last.review_id, patiently) : review;
+      return outcomeOf({ ...step, chain_status: run.status }, run.abort_reason);
     }
     const outcome = outcomeOf(review);
     if (outcome.status !== 'changes_requested' || !review.payload) return outcome;

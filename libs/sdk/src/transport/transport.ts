@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { exchange } from './exchange.js';
 import { stringifyJson } from './json.js';
 
@@ -103,6 +104,12 @@ export class Transport {
       fetch: this.fetch,
     });
     return value as T;
+  }
+
+  /** A POST that takes effect once however often it is sent, under the caller's idempotency key or a new one. */
+  postOnce<T>(route: string, request: { idempotency_key?: string }, options?: CallOptions): Promise<T> {
+    const body = { ...request, idempotency_key: request.idempotency_key ?? randomUUID() };
+    return this.request('POST', route, { ...options, body, repeatable: true });
   }
 }
 
