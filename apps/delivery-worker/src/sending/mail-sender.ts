@@ -1,8 +1,11 @@
 import { Settings } from '@countersign/runtime';
 import { Injectable } from '@nestjs/common';
+import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Transporter } from 'nodemailer';
 import { SEND_TIMEOUT_MS } from './sender.js';
 import type { Letter, Sender, SendResult } from './sender.js';
+
+const NO_AUTO_REPLIES = { 'auto-submitted': 'auto-generated' };
 
 /** The body of a delivery with the `email` profile. */
 export interface Mail {
@@ -16,10 +19,14 @@ export function mailto(address: string): { url: string } {
 }
 
 @Injectable()
-export class MailSender implements Sender {
+export class MailSender implements Sender, OnApplicationShutdown {
   private transport: Promise<Transporter> | undefined;
 
   constructor(private readonly settings: Settings) {}
+
+  async onApplicationShutdown(): Promise<void> {
+    (await this.transport)?.close();
+  }
 
   async send({ id, url, body }: Letter): Promise<SendResult> {
     const { smtpUrl, mailFrom, publicUrl } = this.settings;
@@ -31,7 +38,7 @@ export class MailSender implements Sender {
       const messageId = `<${id}@${new URL(publicUrl).hostname}>`;
       await (
         await (this.transport ??= connect(smtpUrl))
-      ).sendMail({ from: mailFrom, to, subject, text, html, messageId });
+      ).sendMail({ from: mailFrom, to, subject, text, html, messageId, headers: NO_AUTO_REPLIES });
       return {};
     } catch (error) {
       const { code, responseCode } = error as { code?: string; responseCode?: number };
@@ -46,8 +53,18 @@ export class MailSender implements Sender {
 
 async function connect(smtpUrl: string): Promise<Transporter> {
   const url = new URL(smtpUrl);
-  for (const limit of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {
-    if (!url.searchParams.has(limit)) url.searchParams.set(limit, String(SEND_TIMEOUT_MS));
+  const defaults = {
+    connectionTimeout: SEND_TIMEOUT_MS,
+    greetingTimeout: SEND_TIMEOUT_MS,
+    socketTimeout: SEND_TIMEOUT_MS,
+    // Mail servers turn away a client that opens many connections, so a burst shares five.
+    pool: true,
+    maxConnections: 5,
+    // Retries are the delivery's, and are recorded.
+    maxRequeues: 0,
+  };
+  for (const [name, value] of Object.entries(defaults)) {
+    if (!url.searchParams.has(name)) url.searchParams.set(name, String(value));
   }
   return (await import('nodemailer')).createTransport(url.href);
 }

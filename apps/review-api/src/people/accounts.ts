@@ -67,8 +67,12 @@ export class Accounts implements OnApplicationBootstrap {
     });
   }
 
+  welcomed(token: string): Promise<Person> {
+    return this.store.transact(SIGN_IN, (unit) => this.people.loadByWelcome(unit, token));
+  }
+
   async accept({ token, password, name }: AcceptDto): Promise<Opened> {
-    const { email } = await this.store.transact(SIGN_IN, (unit) => this.people.loadByWelcome(unit, token));
+    const { email } = await this.welcomed(token);
     await this.spendPasswordChange(email);
     const hash = await this.hash(email, password);
     return this.store.transact(SIGN_IN, async (unit) => {

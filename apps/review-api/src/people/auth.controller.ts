@@ -6,6 +6,7 @@ import {
   SCOPES,
   SignInDto,
   SwitchProjectDto,
+  WelcomeDto,
 } from '@countersign/contracts';
 import type { Person } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
@@ -49,6 +50,13 @@ export class AuthController {
   ): Promise<object> {
     accepted(unlessOwnPage(request));
     return this.begin(reply, await this.accounts.signIn(input, request.ip));
+  }
+
+  @Post('welcome')
+  @Operation('public', 'Say whose invitation or reset link this is, without using it')
+  async welcome(@Input(WelcomeDto) { token }: WelcomeDto): Promise<object> {
+    const person = await this.accounts.welcomed(token);
+    return { ...presentColleague(person), project_name: (await this.presentProject(person)).name };
   }
 
   @Post('accept')

@@ -1,7 +1,7 @@
 import { ROLES } from '../projects/access.js';
 import type { Role } from '../projects/access.js';
 import { Optional, Required } from '../validation/fields.js';
-import { email, line, oneOf, text, uuid } from '../validation/rules.js';
+import { email, line, matching, oneOf, text, uuid } from '../validation/rules.js';
 
 const newPassword = text(200, 12);
 
@@ -10,8 +10,11 @@ export class SignInDto {
   @Required(text(200, 1)) password!: string;
 }
 
-export class AcceptDto {
+export class WelcomeDto {
   @Required(line(), 'The part of the link after the #.') token!: string;
+}
+
+export class AcceptDto extends WelcomeDto {
   @Required(newPassword) password!: string;
   @Optional(line()) name?: string;
 }
@@ -33,4 +36,8 @@ export class InviteDto {
   @Required(email) email!: string;
   @Optional(oneOf(ROLES)) role: Role = 'reviewer';
   @Optional(line()) name?: string;
+}
+
+export class OidcStartQuery {
+  @Optional(matching(/^\/[\x21-\x7e]{0,1000}$/, 'a path in the inbox, such as /reviews')) next: string = '/';
 }
