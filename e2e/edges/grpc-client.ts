@@ -16,7 +16,7 @@ export const definitions: Json = loadSync(
   [
     ...readdirSync(`${PROTO_FOLDER}/countersign/v1`).map((file) => `countersign/v1/${file}`),
     fromHere('grpc-health-check/proto/health/v1/health.proto'),
-    fromHere('@grpc/reflection/proto/grpc/reflection/v1/reflection.proto'),
+    fromHere('@grpc/reflection/build/proto/grpc/reflection/v1/reflection.proto'),
   ],
   { includeDirs: [PROTO_FOLDER], keepCase: true, enums: String, longs: String, defaults: true },
 );

@@ -20,4 +20,10 @@ export const RPCS: Record<string, Record<string, Rpc>> = {
     // A stream is open to whoever could get a ticket for it.
     StreamEvents: { route: 'POST /api/v1/events/ticket' },
   },
+  ChainService: {
+    CreateChainRun: { route: 'POST /api/v1/chain-runs', into: 'run' },
+    GetChainRun: { route: 'GET /api/v1/chain-runs/:id', into: 'run' },
+    ListChainRuns: { route: 'GET /api/v1/chain-runs' },
+    AbortChainRun: { route: 'POST /api/v1/chain-runs/:id/abort', into: 'run' },
+  },
 };

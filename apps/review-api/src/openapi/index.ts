@@ -1,3 +1,9 @@
+import { Module } from '@nestjs/common';
 import type { GatewayFeature } from '../feature.js';
+import { RoutesModule } from '../http/routes.js';
+import { OpenApiController } from './openapi.controller.js';
 
-export const openApi: GatewayFeature = { modules: [] };
+@Module({ imports: [RoutesModule], controllers: [OpenApiController] })
+class OpenApiModule {}
+
+export const openApi: GatewayFeature = { modules: [OpenApiModule] };
