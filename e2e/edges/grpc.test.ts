@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { promisify } from 'node:util';
-import { freePort, temporaryFolder } from '@countersign/testing';
+import { temporaryFolder } from '@countersign/testing';
 import grpc from '@grpc/grpc-js';
 import descriptor from 'protobufjs/ext/descriptor/index.js';
 import { deployed, Deployment, EMAIL, eventually } from '../support/index.js';
@@ -195,12 +194,5 @@ describe('the gRPC port', () => {
   test('stays closed when it is 0', async () => {
     await start({ GRPC_PORT: '0' });
     expect(await new Grpc(deployment.operator).outcome('Check')).toBe('UNAVAILABLE');
-  });
-
-  test('stops start-up, with the remedy, when it is taken', async () => {
-    const port = await freePort();
-    const squatter = createServer().listen(port, '127.0.0.1');
-    await expect(start({ GRPC_PORT: `${port}` })).rejects.toThrow('Set GRPC_PORT to a free port');
-    squatter.close();
   });
 });

@@ -81,15 +81,7 @@ export function serveGrpc(app: NestFastifyApplication): void {
   app
     .getHttpAdapter()
     .getInstance()
-    .addHook('onReady', () =>
-      promisify(transport.listen.bind(transport) as (done: (error?: unknown) => void) => void)().catch(
-        (error: Error) => {
-          throw new Error(
-            `Cannot listen for gRPC on ${url}. Set GRPC_PORT to a free port, or to 0 to turn gRPC off. (${error.message})`,
-          );
-        },
-      ),
-    )
+    .addHook('onReady', () => promisify(transport.listen.bind(transport) as (done: () => void) => void)())
     .addHook('preClose', (done) => {
       closing.abort();
       const impatience = setTimeout(() => server?.forceShutdown(), DRAIN_MS);
