@@ -80,11 +80,16 @@ inBothModes({ services: ['review-api', 'review-api'] }, (deployment) => {
     expect((await attempt(email, PASSWORD)).status).toBe(200);
   });
 
-  test('signing out ends that session and its stream on every replica, and no other session', async () => {
-    const laptop = await person(await deployment.project());
+  test('signing out ends that session, its streams and its waits on every replica, and no other session', async () => {
+    const project = await deployment.project();
+    const laptop = await person(project);
     const phone = await signIn(deployment.url, laptop.email);
     const stream = await openStream(elsewhere(laptop));
+    const { ticket } = await laptop.ok('POST', '/events/ticket');
+    const waiting = elsewhere(laptop).call('GET', `/reviews/${(await project.agent.submit()).id}/wait?timeout=30`);
     await laptop.ok('POST', '/auth/sign-out');
+    expect((await waiting).status).toBe(401);
+    expect(await visitor(deployment.url).refusal('GET', `/events/stream?ticket=${ticket}`)).toBe('401 invalid_ticket');
     await shutOut(elsewhere(laptop));
     await eventually(() => expect(stream.ended).toBe(true));
     expect((await phone.call('GET', '/reviews')).status).toBe(200);
@@ -153,6 +158,13 @@ inBothModes({ services: ['review-api', 'review-api'] }, (deployment) => {
     await shutOut(older);
     expect(await projectsOf(there)).toEqual([first.id, second.id].sort());
     expect((await attempt(older.email, PASSWORD)).status).toBe(401);
+  });
+
+  test('a person who creates a project becomes its administrator', async () => {
+    const founder = await person({ admin: deployment.operator }, 'admin');
+    const { id } = await founder.ok('POST', '/projects', { name: 'Payments' });
+    const there = await session(founder, '/auth/project', { project_id: id });
+    expect(await there.ok('GET', '/auth/me')).toMatchObject({ role: 'admin', project: { name: 'Payments' } });
   });
 
   test('a link from one project opens no other, whichever invited the address first', async () => {

@@ -72,6 +72,8 @@ export const notesMigration: Migration = {
     )}
     create index notes_by_author on notes (project_id, author_id, id);
     create index notes_tagged on notes (project_id, id) where tags <> '[]';
+    create index notes_by_tag on notes using gin (tags jsonb_path_ops) with (fastupdate = off) where tags <> '[]';
+    create index notes_unattached on notes (project_id, id) where targets = '[]';
     create index notes_by_target on notes using gin (targets jsonb_path_ops) with (fastupdate = off);`,
 };
 

@@ -1,7 +1,7 @@
 import { accepted, found, personAggregate, RefusalError, refuse, systemActor } from '@countersign/contracts';
 import type { AcceptDto, ChangePasswordDto, Person, Session, SignInDto } from '@countersign/contracts';
 import { hashPassword, hmac, sameSecret, Sealer } from '@countersign/crypto';
-import { Background, EventStore } from '@countersign/event-store';
+import { Background, EventStore, Outage } from '@countersign/event-store';
 import type { Unit } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
@@ -13,6 +13,8 @@ import { Throttle } from './throttle.js';
 import type { Allowance } from './throttle.js';
 
 const SIGN_IN = systemActor('sign-in');
+/** Hashes take turns, so this bounds the wait for one. */
+const MAX_WAITING = 50;
 
 /**
  * An account is an email address and its place in each project. Every project keeps its own hash of
@@ -22,6 +24,7 @@ const SIGN_IN = systemActor('sign-in');
 @Injectable()
 export class Accounts implements OnApplicationBootstrap {
   private readonly saltKey: Buffer;
+  private waiting = 0;
 
   constructor(
     private readonly store: EventStore,
@@ -150,8 +153,10 @@ export class Accounts implements OnApplicationBootstrap {
   }
 
   /** The salt belongs to the address, so one hash serves all its projects. */
-  private hash(email: string, password: string): Promise<string> {
-    return hashPassword(password, hmac(this.saltKey, email));
+  private async hash(email: string, password: string): Promise<string> {
+    if (this.waiting >= MAX_WAITING) throw new Outage('Too many passwords are waiting to be checked.');
+    this.waiting++;
+    return hashPassword(password, hmac(this.saltKey, email)).finally(() => this.waiting--);
   }
 
   /** Setting a password shows whether another project has the same one, so it counts as a guess. */
