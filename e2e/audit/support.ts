@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { temporaryFolder } from '@countersign/testing';
 import pg from 'pg';
 import type { Api } from '../support/api.js';
@@ -56,4 +57,21 @@ export async function sql(url: string | undefined, statements: string) {
   await client.connect();
   const results = await client.query(statements).finally(() => client.end());
   return [results].flat().at(-1)!.rows;
+}
+
+/** Every table's rows, sorted, as a backup holds them. */
+export function tablesIn(backup: string) {
+  const tables: Record<string, Record<string, string | null>[]> = {};
+  for (const { table, columns, rows = [] } of parseLines(gunzipSync(readFileSync(backup)).toString())) {
+    for (const row of rows)
+      (tables[table] ??= []).push(Object.fromEntries(columns.map((column, at) => [column, row[at]])));
+  }
+  for (const rows of Object.values(tables))
+    rows.sort((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
+  return tables;
+}
+
+export async function backUp(env: Record<string, string | undefined>, ...options: string[]) {
+  const file = join(temporaryFolder(), 'backup');
+  return { file, printed: await succeeds(['backup', file, ...options], env) };
 }

@@ -30,9 +30,4 @@ export const audit: GatewayFeature = {
   modules: [AuditModule],
   migrations: [auditMigration],
   aggregates: [exportAggregate],
-  prepare(app) {
-    app.get(Sealing).start();
-    app.get(Retention).start();
-    return Promise.resolve();
-  },
 };

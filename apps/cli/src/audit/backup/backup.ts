@@ -70,7 +70,7 @@ async function withSource<T>(
 }
 
 async function readHeader(query: Query): Promise<BackupHeader> {
-  await query(`set local datestyle = 'ISO'`);
+  await query(`select set_config('datestyle', 'ISO', true), set_config('timezone', 'UTC', true)`);
   if (!(await readTables(query)).has('log_identity'))
     throw new Error('Countersign has never run on this database, so there is nothing to back up.');
   const [facts] = await query<Pick<BackupHeader, 'migrations' | 'events' | 'key_check'>>(

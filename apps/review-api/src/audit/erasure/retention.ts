@@ -3,6 +3,7 @@ import type { Project } from '@countersign/contracts';
 import { Background, EventStore } from '@countersign/event-store';
 import { LogTail } from '@countersign/messaging';
 import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Projects } from '../../projects/projects.js';
 import { Erasure } from './erasure.js';
 
@@ -13,7 +14,7 @@ const DAY_MS = 86_400_000;
 
 /** Erases what has been settled for longer than its project keeps content. Without such a project, it runs no query. */
 @Injectable()
-export class Retention {
+export class Retention implements OnApplicationBootstrap {
   private limited: Project[] = [];
   private stale = true;
 
@@ -29,7 +30,7 @@ export class Retention {
     });
   }
 
-  start(): void {
+  onApplicationBootstrap(): void {
     this.background.every('retention', POLL_MS, async (signal) => {
       while (!signal.aborted && (await this.eraseSome()));
     });

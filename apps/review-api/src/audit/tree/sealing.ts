@@ -1,6 +1,7 @@
 import { Alarm, Background, EventStore, pause } from '@countersign/event-store';
 import { LogTail } from '@countersign/messaging';
 import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Trees } from './trees.js';
 
 const GATHER_MS = 400;
@@ -9,7 +10,7 @@ const PROJECTS_A_ROUND = 256;
 
 /** Seals new events off the request path. With nothing to seal it runs no query, not even for its lease. */
 @Injectable()
-export class Sealing {
+export class Sealing implements OnApplicationBootstrap {
   private readonly unsealed = new Set<string>();
   private readonly reported = new Set<string>();
   private readonly alarm: Alarm;
@@ -30,7 +31,7 @@ export class Sealing {
     });
   }
 
-  start(): void {
+  onApplicationBootstrap(): void {
     this.background.repeat('sealing the audit log', async (signal) => {
       if (this.complete && this.unsealed.size === 0) await this.alarm.sleep(3_600_000);
       await pause(GATHER_MS, signal);
