@@ -1,5 +1,5 @@
 import type { Server } from 'node:http';
-import { Background, Clock } from '@countersign/event-store';
+import { Background, Clock, Outage } from '@countersign/event-store';
 import { serveHealth } from './health.js';
 import { createLogger } from './logging.js';
 import { openPlatform } from './platform.js';
@@ -18,6 +18,11 @@ export async function runServices(
 ): Promise<RunningService> {
   const name = (services.length === 1 && services[0]?.name) || 'countersign';
   const log = createLogger(settings.logLevel).child({ service: name });
+  // An outage fails every query in flight at once, so one that nobody awaits any longer must not end the process.
+  process.on('unhandledRejection', (error) => {
+    if (!(error instanceof Outage)) throw error;
+    log.warn({ cause: error.message }, 'a query that nobody awaited failed');
+  });
   const watched = settings.metricsPort || settings.exportsTraces || settings.exportsMetrics;
   const stopTelemetry =
     watched && (await (await import('./telemetry/sdk.js')).startTelemetry(name, settings));

@@ -54,13 +54,13 @@ export function watchPlatform(platform: Platform): void {
     {
       countersign_consumer_lag_events: 'Events that a service has yet to handle',
       countersign_parked_streams: 'Streams that a service has set aside after an error',
-      countersign_log_position: 'The number of events in the log',
+      countersign_consumer_position: 'The position in the log that a service has reached',
     },
     async (report) => {
       for (const { name, lag, parked, position } of await new ConsumerLedger(database).lags()) {
         report('countersign_consumer_lag_events', lag, { consumer: name });
         report('countersign_parked_streams', parked, { consumer: name });
-        report('countersign_log_position', position + lag);
+        report('countersign_consumer_position', position, { consumer: name });
       }
     },
   );
