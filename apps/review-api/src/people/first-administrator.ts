@@ -1,4 +1,4 @@
-import { systemActor } from '@countersign/contracts';
+import { RefusalError, systemActor } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
 import { Settings } from '@countersign/runtime';
 import { Injectable } from '@nestjs/common';
@@ -15,7 +15,17 @@ export class FirstAdministrator {
   ) {}
 
   /** The lines to print, at each start until the first project has an administrator who has joined. */
-  invite(): Promise<string[]> {
+  async invite(): Promise<string[]> {
+    try {
+      return await this.welcome();
+    } catch (error) {
+      // Another replica, starting at the same moment, has just invited them.
+      if (error instanceof RefusalError && error.refusal.code === 'already_member') return this.welcome();
+      throw error;
+    }
+  }
+
+  private welcome(): Promise<string[]> {
     const email = this.settings.adminEmail;
     return this.store.transact(systemActor('setup'), async (unit) => {
       const [project] = await this.projects.all();
