@@ -1,8 +1,8 @@
-import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { BinaryLike } from 'node:crypto';
 
 export function sha256(data: BinaryLike, encoding: 'hex' | 'base64url' = 'hex'): string {
-  return createHash('sha256').update(data).digest(encoding);
+  return hash('sha256', data, encoding);
 }
 
 export function hmac(key: BinaryLike, message: BinaryLike, encoding: 'hex' | 'base64' = 'hex'): string {

@@ -1,3 +1,4 @@
+import { projectAggregate } from '@countersign/contracts';
 import type {
   Delivery,
   DeliveryOrder,
@@ -14,6 +15,8 @@ import { Injectable } from '@nestjs/common';
 import { PROFILES } from '../sending/profiles.js';
 import { deliveryAggregate } from './delivery-view.js';
 
+type Route = Pick<DeliveryOrder, 'target' | 'lane'>;
+
 export interface Outgoing {
   topic: DeliveryTopic;
   owner: string;
@@ -29,10 +32,19 @@ export interface Outgoing {
   replayOf?: string;
 }
 
+/** What an attempt needs besides its delivery. Any part may have been erased. */
+export interface Materials {
+  project: Project | undefined;
+  destination: Destination | undefined;
+  body: string | undefined;
+}
+
 /** The one way to ask for anything outbound. The first attempt starts as soon as the unit commits. */
 @Injectable()
 export class Outbox {
   private readonly laneKey: Buffer;
+  /** Only an attempt that starts straight from its own commit holds the same order object. */
+  private readonly inHand = new WeakMap<DeliveryOrder, Materials>();
 
   constructor(
     private readonly store: EventStore,
@@ -44,8 +56,9 @@ export class Outbox {
   /** Gives nothing if the target has been erased. */
   async add(unit: Unit, project: Project, outgoing: Outgoing): Promise<Delivery | undefined> {
     const { topic, owner, signingSecret, replayOf, order } = outgoing;
-    const route = await this.route(unit, owner, outgoing.target);
-    if (!route) return undefined;
+    const destination = await this.open(outgoing.target);
+    if (!destination) return undefined;
+    const route = this.routeTo(unit, owner, outgoing.target, destination);
     const id = unit.newId();
     const body = outgoing.body(id);
     const delivery: DeliveryOrder = {
@@ -60,28 +73,42 @@ export class Outbox {
       queue: order && { name: `${order.name}/${topic.subscriptionId ?? ''}`, position: order.position },
       replayOf,
     };
+    this.inHand.set(delivery, { project, destination, body: body.text });
     return unit.append(deliveryAggregate, { projectId: project.id, id }, [
       { type: 'delivery.requested', order: delivery },
     ]);
   }
 
-  async route(
-    unit: Unit,
-    owner: string,
-    target: Outgoing['target'],
-  ): Promise<Pick<DeliveryOrder, 'target' | 'lane'> | undefined> {
-    const destination =
-      typeof target === 'string' ? await this.store.vault.openJson<Destination>(target) : target;
-    if (!destination) return undefined;
-    return {
-      target: typeof target === 'string' ? target : unit.putSecret(owner, JSON.stringify(target)),
-      // Keyed, because the lane appears in events and the URL is a secret.
-      lane: hmac(this.laneKey, new URL(destination.url).origin).slice(0, 16),
-    };
+  async route(unit: Unit, owner: string, target: SecretRef): Promise<Route | undefined> {
+    const destination = await this.open(target);
+    return destination && this.routeTo(unit, owner, target, destination);
+  }
+
+  async materials({ projectId, order }: Delivery): Promise<Materials> {
+    const held = this.inHand.get(order);
+    if (held && this.inHand.delete(order)) return held;
+    const [project, destination, body] = await Promise.all([
+      this.store.views.state(projectAggregate, projectId, projectId),
+      this.open(order.target),
+      this.bodyOf(order),
+    ]);
+    return { project, destination, body };
   }
 
   async bodyOf({ body }: DeliveryOrder): Promise<string | undefined> {
     const { vault } = this.store;
     return 'secret' in body ? vault.open(body.secret) : (await vault.read(body.content))?.text;
+  }
+
+  private async open(target: Outgoing['target']): Promise<Destination | undefined> {
+    return typeof target === 'string' ? this.store.vault.openJson<Destination>(target) : target;
+  }
+
+  private routeTo(unit: Unit, owner: string, target: Outgoing['target'], { url }: Destination): Route {
+    return {
+      target: typeof target === 'string' ? target : unit.putSecret(owner, JSON.stringify(target)),
+      // Keyed, because the lane appears in events and the URL is a secret.
+      lane: hmac(this.laneKey, new URL(url).origin).slice(0, 16),
+    };
   }
 }

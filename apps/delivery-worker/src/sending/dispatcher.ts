@@ -1,9 +1,10 @@
-import { projectAggregate, systemActor } from '@countersign/contracts';
-import type { Delivery, DeliveryEvent, Destination, Project } from '@countersign/contracts';
+import { systemActor } from '@countersign/contracts';
+import type { Delivery, DeliveryEvent, Project, SecretRef } from '@countersign/contracts';
 import { Background, EventStore, TimerRunner } from '@countersign/event-store';
 import type { Snapshot, Unit } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { deliveryAggregate } from '../deliveries/delivery-view.js';
 import { recordAttempt } from '../deliveries/delivery.js';
 import { Outbox } from '../deliveries/outbox.js';
@@ -19,6 +20,14 @@ const WORKER = systemActor('delivery-worker');
 /** Makes one attempt at each due delivery, in three stages: prepare, send, record. */
 @Injectable()
 export class Dispatcher implements OnModuleInit {
+  /** A rotation makes a new reference, so these never go stale. */
+  private readonly signingSecrets = new LRUCache<SecretRef, string>({
+    max: 1000,
+    ttl: 60_000,
+    ignoreFetchAbort: true,
+    fetchMethod: (ref) => this.store.vault.open(ref),
+  });
+
   constructor(
     private readonly store: EventStore,
     private readonly background: Background,
@@ -54,16 +63,10 @@ export class Dispatcher implements OnModuleInit {
   }
 
   /** The letter, or why it must not be sent. */
-  private async prepare(
-    { id, projectId, order }: Delivery,
-    now: number,
-  ): Promise<Letter | 'erased' | 'unsubscribed'> {
+  private async prepare(delivery: Delivery, now: number): Promise<Letter | 'erased' | 'unsubscribed'> {
+    const { id, order } = delivery;
     const { topic } = order;
-    const [project, destination, body] = await Promise.all([
-      this.store.views.state(projectAggregate, projectId, projectId),
-      this.store.vault.openJson<Destination>(order.target),
-      this.outbox.bodyOf(order),
-    ]);
+    const { project, destination, body } = await this.outbox.materials(delivery);
     if (!project || !destination || body === undefined) return 'erased';
     const subscribed = project.subscriptions.some(
       ({ id, enabled }) => id === topic.subscriptionId && (enabled || topic.eventType === 'webhook.test'),
@@ -99,7 +102,7 @@ export class Dispatcher implements OnModuleInit {
   ): Promise<Signing['secrets']> {
     const overlapping = previousSecret && now < previousSecret.until ? [previousSecret.secret] : [];
     const refs = signingSecret ? [signingSecret] : [secret, ...overlapping];
-    return (await Promise.all(refs.map((ref) => this.store.vault.open(ref)))) as Signing['secrets'];
+    return (await Promise.all(refs.map((ref) => this.signingSecrets.fetch(ref)))) as Signing['secrets'];
   }
 
   private record(

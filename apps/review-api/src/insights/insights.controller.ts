@@ -4,9 +4,8 @@ import { mapPage } from '@countersign/event-store';
 import { Controller, Get, Param } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Filter, Operation, Who } from '../http/operation.js';
-import { ReviewPresenter } from '../reviews/queries/review-presenter.js';
+import { ReviewPages } from '../reviews/queries/review-pages.js';
 import type { ReviewResource } from '../reviews/queries/review-presenter.js';
-import { ReviewQueries } from '../reviews/queries/review-queries.js';
 import { TemplateCatalog } from '../templates/template-catalog.js';
 import { Stats } from './stats.js';
 
@@ -23,8 +22,7 @@ const WHEN_SET = [
 @Controller('api/v1')
 export class InsightsController {
   constructor(
-    private readonly queries: ReviewQueries,
-    private readonly presenter: ReviewPresenter,
+    private readonly pages: ReviewPages,
     private readonly catalog: TemplateCatalog,
     private readonly stats: Stats,
   ) {}
@@ -37,8 +35,7 @@ export class InsightsController {
   ): Promise<Page<object>> {
     const decided =
       outcome === 'edited' ? ({ decision: 'approved', edited: true } as const) : { decision: outcome };
-    const page = await this.queries.list(caller.projectId, { ...filter, ...decided, status: ['decided'] });
-    return mapPage(page, async ({ state }) => toFeedback(await this.presenter.read(state, caller)));
+    return mapPage(await this.pages.list(caller, { ...filter, ...decided, status: ['decided'] }), toFeedback);
   }
 
   @Get('stats')

@@ -18,7 +18,9 @@ export class ReviewContext {
   ) {}
 
   /** For a decision. The unit commits only if the policy is still this one. */
-  async policyFor(unit: Unit, { projectId, header }: Review): Promise<PolicyInForce> {
+  async policyFor(unit: Unit, { projectId, header }: Review, fresh = true): Promise<PolicyInForce> {
+    const cached = !fresh && header.template && (await this.catalog.snapshot(projectId, header.template.id));
+    if (cached) return policyOfTemplate(unit.assume(templateAggregate, cached));
     if (!header.template)
       return defaultPolicyOf(found(await unit.load(projectAggregate, projectId, projectId), 'project'));
     return policyOfTemplate(

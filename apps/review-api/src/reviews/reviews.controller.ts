@@ -1,12 +1,12 @@
 import { CreateReviewDto, RedeemDto, ResubmitDto, ReviewQuery, wholeList } from '@countersign/contracts';
 import type { Page } from '@countersign/contracts';
-import { mapPage } from '@countersign/event-store';
 import { Controller, Get, Param, Post, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../access/caller.js';
 import { Filter, Input, Operation, Who } from '../http/operation.js';
 import { Intake, toReviewRequest } from './commands/intake.js';
 import { Lifecycle } from './commands/lifecycle.js';
+import { ReviewPages } from './queries/review-pages.js';
 import { ReviewPresenter } from './queries/review-presenter.js';
 import type { ReviewResource } from './queries/review-presenter.js';
 import { ReviewQueries } from './queries/review-queries.js';
@@ -18,6 +18,7 @@ export class ReviewsController {
     private readonly intake: Intake,
     private readonly lifecycle: Lifecycle,
     private readonly queries: ReviewQueries,
+    private readonly pages: ReviewPages,
     private readonly presenter: ReviewPresenter,
   ) {}
 
@@ -36,10 +37,8 @@ export class ReviewsController {
 
   @Get()
   @Operation('reviews:read', 'List reviews, newest first')
-  async list(@Who() caller: Caller, @Filter(ReviewQuery) filter: ReviewQuery): Promise<Page<ReviewResource>> {
-    return mapPage(await this.queries.list(caller.projectId, filter), ({ state }) =>
-      this.presenter.read(state, caller),
-    );
+  list(@Who() caller: Caller, @Filter(ReviewQuery) filter: ReviewQuery): Promise<Page<ReviewResource>> {
+    return this.pages.list(caller, filter);
   }
 
   @Get(':id')

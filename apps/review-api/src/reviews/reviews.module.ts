@@ -9,6 +9,7 @@ import { Deadlines } from './commands/deadlines.js';
 import { Intake } from './commands/intake.js';
 import { Lifecycle } from './commands/lifecycle.js';
 import { Withdrawals } from './commands/withdrawals.js';
+import { ReviewPages } from './queries/review-pages.js';
 import { ReviewPresenter } from './queries/review-presenter.js';
 import { ReviewQueries } from './queries/review-queries.js';
 import { ReviewContext } from './review-context.js';
@@ -20,6 +21,7 @@ const shared = [
   Intake,
   Lifecycle,
   ReviewContext,
+  ReviewPages,
   ReviewPresenter,
   ReviewQueries,
   RunEffects,

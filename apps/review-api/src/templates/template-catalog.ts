@@ -79,11 +79,13 @@ export class TemplateCatalog {
 
   /** The template that a review was created on, deleted or not. */
   async byId(projectId: string, id: string): Promise<Template | undefined> {
-    return (
-      await this.cache.get(`${projectId}:${id}`, () =>
-        this.store.views.load(templateAggregate, projectId, id),
-      )
-    )?.state;
+    return (await this.snapshot(projectId, id))?.state;
+  }
+
+  snapshot(projectId: string, id: string): Promise<Snapshot<Template> | undefined> {
+    return this.cache.get(`${projectId}:${id}`, () =>
+      this.store.views.load(templateAggregate, projectId, id),
+    );
   }
 
   async list(projectId: string): Promise<Template[]> {

@@ -65,15 +65,49 @@ export class JsonRuleError extends Error {
 
 /** `JSON.stringify` for plain data, writing each `ExactJson` as it was sent and each `Map` as an object. */
 export function stringify(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
+  if (value === null || value === undefined) return 'null';
+  if (typeof value !== 'object') return JSON.stringify(value);
   if (value instanceof ExactJson) return value.text;
-  if (Array.isArray(value)) return `[${value.map(stringify).join(',')}]`;
-  if ('toJSON' in value) return JSON.stringify(value);
-  let members = '';
-  for (const [key, member] of value instanceof Map ? value : Object.entries(value)) {
-    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${stringify(member)}`;
+  let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += (text && ',') + stringify(item);
+    return `[${text}]`;
   }
-  return `{${members}}`;
+  if (value instanceof Map) {
+    for (const [key, member] of value) {
+      if (member !== undefined) text += `${text && ','}${JSON.stringify(key)}:${stringify(member)}`;
+    }
+    return `{${text}}`;
+  }
+  if ('toJSON' in value) return JSON.stringify(value);
+  const known = written.get(value);
+  if (known) return known;
+  for (const key of Object.keys(value)) {
+    const member = (value as Record<string, unknown>)[key];
+    if (member !== undefined) text += (text ? laterKey(key) : `${JSON.stringify(key)}:`) + stringify(member);
+  }
+  return `{${text}}`;
+}
+
+const written = new WeakMap<object, string>();
+
+/** Freezes an object that will be sent many times, so that `stringify` writes it once. Gives its length. */
+export function freezeJson(value: object): number {
+  const text = stringify(Object.freeze(value));
+  written.set(value, text);
+  return text.length;
+}
+
+// Responses repeat the same few hundred keys, and quoting them was most of the cost of writing one.
+const laterKeys = new Map<string, string>();
+
+function laterKey(key: string): string {
+  let quoted = laterKeys.get(key);
+  if (!quoted) {
+    quoted = `,${JSON.stringify(key)}:`;
+    if (laterKeys.size < 2000 && key.length < 40) laterKeys.set(key, quoted);
+  }
+  return quoted;
 }
 
 const END_OF_SCALAR = /[\s,\]}]|$/g;

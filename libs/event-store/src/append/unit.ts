@@ -37,7 +37,7 @@ export class Draft {
   readonly events: NewEvent[] = [];
   readonly rows: Commit['rows'] = [];
   readonly erased: string[] = [];
-  readonly contents = new Map<ContentRef, ExactJson>();
+  readonly contents = new Map<ContentRef, ExactJson | Promise<ExactJson | undefined>>();
   /** It relied on a cached snapshot, so a refusal may be out of date. */
   assumed = false;
 
@@ -141,9 +141,14 @@ export class Unit {
     return ref;
   }
 
-  /** Sees what this unit has put, before and after it commits. */
-  readonly read: ContentReader = async (ref) =>
-    ref && (this.draft.contents.get(ref) ?? this.draft.vault.read(ref));
+  /** Sees what this unit has put, before and after it commits, and reads nothing twice. */
+  readonly read: ContentReader = (ref) => {
+    if (!ref) return Promise.resolve(undefined);
+    const { contents, vault } = this.draft;
+    const content = contents.get(ref) ?? vault.read(ref);
+    contents.set(ref, content);
+    return Promise.resolve(content);
+  };
 
   putSecret(owner: string, text: string): SecretRef {
     const name = randomUUID();

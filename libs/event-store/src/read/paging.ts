@@ -6,34 +6,56 @@ import type { Snapshot, ViewRow } from './views.js';
 
 type Filtered<S extends Identified> = SelectQueryBuilder<{ view: ViewRow<S> }, 'view', object>;
 
-/**
- * One page of a filtered view, newest first: ids are ordered by time. Pass `count` when there is a
- * cheaper way to the total than counting rows.
- */
-export async function pageOf<S extends Identified, DB, TB extends keyof DB>(
+export interface Listed {
+  id: string;
+  version: number;
+}
+
+/** One page of a filtered view, newest first: ids are ordered by time. */
+export function pageOf<S extends Identified, DB, TB extends keyof DB>(
   filtered: SelectQueryBuilder<DB, TB, object>,
+  query: PageQuery,
+): Promise<Page<Snapshot<S>>> {
+  return selectPage<Listed & Snapshot<S>>(
+    filtered as unknown as Filtered<Identified>,
+    ['id', 'version', 'state'],
+    query,
+  );
+}
+
+/** The same page without the states. Pass `count` when there is a cheaper way to the total than counting rows. */
+export function listingOf<DB, TB extends keyof DB>(
+  filtered: SelectQueryBuilder<DB, TB, object>,
+  query: PageQuery,
+  count?: Promise<number>,
+): Promise<Page<Listed>> {
+  return selectPage<Listed>(filtered as unknown as Filtered<Identified>, ['id', 'version'], query, count);
+}
+
+async function selectPage<T extends Listed>(
+  view: Filtered<Identified>,
+  columns: ('id' | 'version' | 'state')[],
   { limit, offset, cursor }: PageQuery,
   count?: Promise<number>,
-): Promise<Page<Snapshot<S>>> {
-  const view = filtered as unknown as Filtered<S>;
+): Promise<Page<T>> {
   const rest = cursor ? view.where('id', '<', cursor) : view;
   const [rows, total] = await Promise.all([
     rest
-      .select(['version', 'state'])
+      .select(columns)
       .orderBy('id', 'desc')
       .limit(limit + 1)
       .offset(offset)
       .execute(),
     count ?? countUpToLimit(view),
   ]);
-  const items = rows.slice(0, limit) as Snapshot<S>[];
+  const items = rows.slice(0, limit) as unknown as T[];
   const hasMore = rows.length > limit;
   const capped = !count && total > LIMITS.total;
   return {
     object: 'list',
     items,
     has_more: hasMore,
-    next_cursor: (hasMore && items.at(-1)?.state.id) || null,
+    next_cursor: (hasMore && items.at(-1)?.id) || null,
     total: capped ? LIMITS.total : total,
     total_capped: capped,
   };
@@ -48,7 +70,7 @@ async function countUpToLimit<S extends Identified>(view: Filtered<S>): Promise<
 }
 
 export async function mapPage<A, B>(page: Page<A>, present: (item: A) => B | Promise<B>): Promise<Page<B>> {
-  return { ...page, items: await Promise.all(page.items.map(async (item) => present(item))) };
+  return { ...page, items: await Promise.all(page.items.map((item) => Promise.resolve(present(item)))) };
 }
 
 /** The lowest id that can be made at this time, so that a time filter is a range of the primary key. */

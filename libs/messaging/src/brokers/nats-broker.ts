@@ -69,12 +69,12 @@ export class NatsBroker extends Broker {
     return this.link.use(async (connection) => {
       await this.ensureStream(connection);
       const manager = await connection.jetstreamManager({ checkAPI: false });
-      // The cursor in PostgreSQL says where to resume, so a new consumer need not replay the stream.
+      // The cursor in PostgreSQL says where to resume, so a new consumer need not replay the stream,
+      // and an acknowledgement would tell the server nothing that matters.
       await manager.consumers.add(this.stream, {
         durable_name: name,
-        ack_policy: AckPolicy.Explicit,
+        ack_policy: AckPolicy.None,
         deliver_policy: DeliverPolicy.New,
-        max_deliver: 1,
       });
       const consumer = await connection.jetstream().consumers.get(this.stream, name);
       const messages = await consumer.consume({
@@ -87,10 +87,7 @@ export class NatsBroker extends Broker {
       if (signal.aborted) stop();
       void connection.closed().then(stop);
       try {
-        for await (const message of messages) {
-          this.hand(message, listener);
-          message.ack();
-        }
+        for await (const message of messages) this.hand(message, listener);
       } finally {
         signal.removeEventListener('abort', stop);
       }

@@ -3,6 +3,7 @@ import { Alarm } from '@countersign/event-store';
 import type { LogBatch, LogReader, Mark } from '@countersign/event-store';
 
 const SILENCE_MS = 500;
+const GAP_MS = 5;
 const PAGE = 500;
 const MAX_BUFFERED_EVENTS = 5000;
 
@@ -42,10 +43,14 @@ export class LogFeed {
 
   /** The events that follow the mark, if the broker has brought them. Empty after a gap or a silence. */
   async fromBroker(mark: Mark): Promise<Recorded[]> {
+    let gapUntil: number | undefined;
     for (;;) {
       const events = this.take(mark);
-      if (events.length > 0 || this.offered.length > 0 || this.behind || this.signal.aborted) return events;
-      if (!(await this.alarm.sleep(SILENCE_MS))) return [];
+      if (events.length > 0 || this.behind || this.signal.aborted) return events;
+      // Commits from two processes often pass each other on the way, so a gap gets a moment to close.
+      if (this.offered.length > 0) gapUntil ??= performance.now() + GAP_MS;
+      const patience = gapUntil === undefined ? SILENCE_MS : gapUntil - performance.now();
+      if (patience <= 0 || !(await this.alarm.sleep(patience))) return [];
     }
   }
 

@@ -1,3 +1,4 @@
+import { canWait } from '@countersign/contracts';
 import { Alarm, ending, SpanKind, startSpan, telemetry } from '@countersign/event-store';
 import type { Background, EventStore, LogBatch } from '@countersign/event-store';
 import type { Broker } from '../brokers/broker.js';
@@ -5,6 +6,8 @@ import type { LogTail } from './log-tail.js';
 
 const RENEW_MS = 2000;
 const MAX_WAITING_EVENTS = 5000;
+const LINGER_MS = 40;
+const FULL_BATCH = 400;
 
 /**
  * The replica that holds the lease publishes the log to the broker, in order. What it cannot publish
@@ -19,13 +22,15 @@ export async function startRelay(
   const alarm = new Alarm(background.signal);
   let leading = await store.holdLease('relay');
   let waiting: LogBatch | undefined;
+  let lingering: NodeJS.Timeout | undefined;
 
   tail.listen(({ after, events }) => {
     if (!leading) return;
     const follows = waiting?.events.at(-1)?.position === after.position;
     if (waiting && follows && waiting.events.length < MAX_WAITING_EVENTS) waiting.events.push(...events);
     else waiting = { after, events: [...events] };
-    alarm.ring();
+    if (waiting.events.length >= FULL_BATCH || !events.every(canWait)) alarm.ring();
+    else lingering ??= setTimeout(() => alarm.ring(), LINGER_MS);
   });
 
   background.every('the relay lease', RENEW_MS, async () => {
@@ -35,7 +40,8 @@ export async function startRelay(
   background.repeat('the relay', async () => {
     await alarm.sleep(60_000);
     const batch = waiting;
-    waiting = undefined;
+    clearTimeout(lingering);
+    waiting = lingering = undefined;
     if (batch) await publish(broker, batch);
   });
 }

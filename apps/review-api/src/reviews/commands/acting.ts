@@ -22,6 +22,7 @@ type Rule = (
   review: Review,
   acting: Acting,
   unit: Unit,
+  retrying: boolean,
 ) => ReviewEvent[] | Refused | Promise<ReviewEvent[] | Refused>;
 
 /** The shape of every command on one review: load, decide, append. */
@@ -31,9 +32,9 @@ export function changeReview(
   id: string,
   rule: Rule,
 ): Promise<Changed> {
-  return store.transact(actor, async (unit) => {
+  return store.transact(actor, async (unit, retrying) => {
     const review = found(await unit.load(reviewAggregate, projectId, id), 'review');
-    const events = accepted(await rule(review, { actor, role, link, now: unit.now }, unit));
+    const events = accepted(await rule(review, { actor, role, link, now: unit.now }, unit, retrying));
     return { review: unit.append(reviewAggregate, review, events), unit };
   });
 }

@@ -42,9 +42,9 @@ export class Answers {
       rejection_reasons: reasons.length > 0 ? reasons : undefined,
     };
     const claimedReviewer = who.actor.type === 'key' ? input.reviewer : undefined;
-    return changeReview(this.store, who, id, async (review, acting, unit) => {
+    return changeReview(this.store, who, id, async (review, acting, unit, retrying) => {
       const [policy, payload] = await Promise.all([
-        this.context.policyFor(unit, review),
+        this.context.policyFor(unit, review, retrying),
         unit.read(payloadOf(review)),
       ]);
       const answer: Answer = {

@@ -1,7 +1,7 @@
 import { found, isoTime, readMembers } from '@countersign/contracts';
 import type { ContentRef, Outcome, Page, ReviewEvent, ReviewQuery } from '@countersign/contracts';
-import { createdBetween, EventStore, pageOf } from '@countersign/event-store';
-import type { Snapshot } from '@countersign/event-store';
+import { createdBetween, EventStore, listingOf } from '@countersign/event-store';
+import type { Listed } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { Kysely, SelectQueryBuilder } from 'kysely';
@@ -49,7 +49,7 @@ export class ReviewQueries {
     return (await waiting.executeTakeFirst())?.state;
   }
 
-  async list(projectId: string, filter: ReviewFilter): Promise<Page<Snapshot<Review>>> {
+  async list(projectId: string, filter: ReviewFilter): Promise<Page<Listed>> {
     const { template, assignee, chain_run_id, from, to } = filter;
     const templateId = template && ((await this.catalog.find(projectId, template))?.state.id ?? NO_TEMPLATE);
     const counted = (table: 'reviews' | 'review_counts'): Reviews => {
@@ -64,7 +64,7 @@ export class ReviewQueries {
     if (assignee) reviews = reviews.where('assignee', '=', assignee.toLowerCase());
     if (chain_run_id) reviews = reviews.where('run_id', '=', chain_run_id);
     // The counters know the other filters' totals.
-    return pageOf(
+    return listingOf(
       reviews,
       filter,
       (assignee ?? chain_run_id ?? from ?? to) ? undefined : total(counted('review_counts')),
