@@ -35,7 +35,7 @@ export class ExactJson {
 
   /** The nearest JavaScript value. Never send this back out as the user's data. */
   get approximate(): unknown {
-    return JSON.parse(this.text);
+    return JSON.parse(this.text) as unknown;
   }
 
   private scanned(): ExactJson['children'] {
