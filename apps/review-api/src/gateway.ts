@@ -3,6 +3,7 @@ import { KeepErrors, LogServer, LogTail, startRelay } from '@countersign/messagi
 import { NEST_OPTIONS, serviceModule } from '@countersign/runtime';
 import type { Platform, RunningService } from '@countersign/runtime';
 import { NestFactory } from '@nestjs/core';
+import type { NestMicroservice } from '@nestjs/microservices';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessGuard } from './access/access.guard.js';
 import type { GatewayFeature } from './feature.js';
@@ -43,8 +44,11 @@ export async function startGateway(
   const reactions = app.connectMicroservice(
     { strategy: new LogServer(name, store, broker, background) },
     { deferInitialization: true },
-  );
+  ) as NestMicroservice;
   reactions.useGlobalFilters(new KeepErrors());
+  // Both halves share their providers, and Nest would otherwise start each one's loops twice.
+  reactions.setIsInitHookCalled(true);
+  await app.init();
   await app.startAllMicroservices();
   await app.listen({ port: settings.port, host: settings.host, backlog: 8192 });
 

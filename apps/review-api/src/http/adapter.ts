@@ -14,6 +14,7 @@ export function createAdapter(settings: Settings, failures: Failures): FastifyAd
   const adapter = new FastifyAdapter({
     bodyLimit: settings.maxBodyBytes,
     requestTimeout: 60_000,
+    skipMiddie: true,
     trustProxy: (_address: string, hop: number) => hop < settings.trustProxyHops,
     // Requests that arrive during shutdown are still served; their connections then close.
     return503OnClosing: false,
