@@ -1,3 +1,9 @@
 import type { Feature } from '@countersign/runtime';
+import { Module } from '@nestjs/common';
+import { DeliveriesModule } from '../deliveries/index.js';
+import { WorkflowCalls } from './workflow-calls.js';
 
-export const workflows: Feature = { modules: [] };
+@Module({ imports: [DeliveriesModule], controllers: [WorkflowCalls] })
+class WorkflowsModule {}
+
+export const workflows: Feature = { modules: [WorkflowsModule] };

@@ -116,7 +116,6 @@ export type WorkflowRunEvent =
   | { type: 'workflow_run.called'; call: WorkflowCall }
   | { type: 'workflow_run.callback_refused'; exception: WorkflowException }
   | { type: 'workflow_run.work_produced'; workUnitId: string; work: Work }
-  | { type: 'workflow_run.work_recorded' }
   | ({ type: 'workflow_run.answered'; workUnitId: string } & AgentAnswer)
   | { type: 'workflow_run.evaluated'; result: RoundResult }
   | { type: 'workflow_run.person_asked'; question: WorkflowQuestion }

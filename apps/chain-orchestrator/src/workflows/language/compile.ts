@@ -1,4 +1,5 @@
-import type { RunInput, Step, WorkflowDefinition } from './definition.js';
+import type { WorkflowInput } from '@countersign/contracts';
+import type { Step, WorkflowDefinition } from './definition.js';
 import { flatten } from './flow.js';
 import { LIMITS } from './limits.js';
 import { parse } from './parser.js';
@@ -34,6 +35,16 @@ function define(source: string, problems: Problems): WorkflowDefinition | undefi
     problems.add(workflow.version, `Expected a version from v1 to v${LIMITS.version}.`);
   }
   const steps = flatten(workflow.body, problems);
+  const reviews = steps.reduce(
+    (sum, step) => sum + ((step.kind === 'call' && step.gate?.maximumReviews) || 0),
+    0,
+  );
+  if (reviews > LIMITS.totalReviews) {
+    problems.add(
+      workflow.name,
+      `The calls' maximum_reviews add up to ${reviews}. Expected at most ${LIMITS.totalReviews}.`,
+    );
+  }
   if (name === undefined || !steps[0]) return undefined;
   return {
     name,
@@ -44,12 +55,12 @@ function define(source: string, problems: Problems): WorkflowDefinition | undefi
   };
 }
 
-function inputsOf(steps: Step[]): RunInput[] {
+function inputsOf(steps: Step[]): WorkflowInput[] {
   const calls = steps.filter((step) => step.kind === 'call');
   const urlKeys = new Set(
     calls.flatMap(({ urlKey, gate }) => (gate ? [urlKey, gate.reviewerUrlKey] : [urlKey])),
   );
-  const urls = [...urlKeys].map((key): RunInput => ({ key, kind: 'url' }));
+  const urls = [...urlKeys].map((key): WorkflowInput => ({ key, kind: 'url' }));
   // A workflow that only asks people signs nothing.
   return calls.length > 0 ? [...urls, { key: PASSPHRASE_KEY, kind: 'passphrase' }] : [];
 }

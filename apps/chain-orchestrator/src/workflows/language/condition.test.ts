@@ -1,5 +1,5 @@
+import { nextMove, untilHolds } from '@countersign/contracts';
 import fc from 'fast-check';
-import { holds, nextMove } from './index.js';
 import { canHold, statesWith } from './satisfiability.js';
 import { definitionOf, gated, workflow } from './sources.fixture.js';
 
@@ -66,7 +66,7 @@ test('a condition is called impossible exactly when no state meets it', () => {
   fc.assert(
     fc.property(fc.record({ all: some(fc.record({ any: some(comparison) })) }), (condition) => {
       expect(canHold(condition, statesWith('yes', gate))).toBe(
-        states.some((state) => holds(condition, state)),
+        states.some((state) => untilHolds(condition, state)),
       );
     }),
     { seed: 5, numRuns: 3000 },

@@ -1,19 +1,15 @@
 // A checked workflow. It is plain JSON with every default filled in, so a stored one never changes meaning.
+import type { Priority, ReviewGate, WorkflowInput } from '@countersign/contracts';
 
 export interface WorkflowDefinition {
   name: string;
   version: number;
   /** What a run's `input` must hold. */
-  inputs: RunInput[];
+  inputs: WorkflowInput[];
   /** The id of the first step. */
   start: string;
   /** Every step by id, branches included. Successors only lead forward, so a step runs at most once. */
   steps: Record<string, Step>;
-}
-
-export interface RunInput {
-  key: string;
-  kind: 'url' | 'passphrase';
 }
 
 export type Step = CallStep | AskStep;
@@ -44,14 +40,9 @@ export interface CallStep extends StepBase {
   gate: Gate | null;
 }
 
-export interface Gate {
+export interface Gate extends ReviewGate {
   /** The input key that holds the URL to which invitations go. */
   reviewerUrlKey: string;
-  minimumReviews: number;
-  maximumReviews: number;
-  minimumConfidence: number;
-  reviewerCompetencies: string[];
-  until: Condition;
 }
 
 /** Opens an ordinary review. Approved is `yes`, rejected `no`, expired `timeout`, and cancelled `failure`. */
@@ -64,26 +55,3 @@ export interface AskStep extends StepBase {
   /** The id of the call for whose work unit the person's decision is the true outcome. */
   judges: string | null;
 }
-
-export type Priority = 'low' | 'normal' | 'high' | 'critical';
-
-/** What an `until state` condition can see, under the names that authors write. */
-export interface State {
-  result_ready: boolean;
-  verdict: 'yes' | 'no' | 'none';
-  confidence: number;
-  rounds: number;
-  reviews: number;
-  yes_answers: number;
-  no_answers: number;
-}
-
-export type Operator = '==' | '!=' | '<' | '<=' | '>' | '>=';
-
-export interface Comparison {
-  field: keyof State;
-  operator: Operator;
-  value: State[keyof State];
-}
-
-export type Condition = Comparison | { all: Condition[] } | { any: Condition[] };

@@ -1,5 +1,4 @@
 export { compileWorkflow, type CompileResult } from './compile.js';
-export { holds, nextMove, type Progress } from './condition.js';
 export type * from './definition.js';
 export { LIMITS } from './limits.js';
 export type { SourceError } from './problems.js';

@@ -1,16 +1,17 @@
 // Decides whether a condition can hold, by narrowing ranges of states instead of listing the states.
-import { compare } from './condition.js';
-import type { Comparison, Condition, Gate, Operator, State } from './definition.js';
+import { meetsComparison } from '@countersign/contracts';
+import type { Until, UntilComparison, UntilState } from '@countersign/contracts';
+import type { Gate } from './definition.js';
 
 type Range = readonly [low: number, high: number];
-type NumberField = Exclude<keyof State, 'result_ready' | 'verdict'>;
+type NumberField = Exclude<keyof UntilState, 'result_ready' | 'verdict'>;
 
 /** A set of states: one verdict, and an inclusive range for each number. */
-export type Region = Pick<State, 'result_ready' | 'verdict'> & Record<NumberField, Range>;
+export type Region = Pick<UntilState, 'result_ready' | 'verdict'> & Record<NumberField, Range>;
 
 type Thresholds = Pick<Gate, 'minimumReviews' | 'maximumReviews' | 'minimumConfidence'>;
 
-const OPPOSITE: Record<Operator, Operator> = {
+const OPPOSITE: Record<UntilComparison['operator'], UntilComparison['operator']> = {
   '==': '!=',
   '!=': '==',
   '<': '>=',
@@ -32,7 +33,7 @@ export const UNGATED: Region = {
 };
 
 /** The states with this verdict that a gated step can be in after an answer. */
-export function statesWith(verdict: State['verdict'], gate: Thresholds): Region {
+export function statesWith(verdict: UntilState['verdict'], gate: Thresholds): Region {
   const resolved = verdict !== 'none';
   return {
     result_ready: resolved,
@@ -45,12 +46,12 @@ export function statesWith(verdict: State['verdict'], gate: Thresholds): Region 
   };
 }
 
-export function canHold(condition: Condition, region: Region): boolean {
+export function canHold(condition: Until, region: Region): boolean {
   return narrow(region, condition).length > 0;
 }
 
 /** Whether every run meets the condition, and so halts, while it still has too few reviews to resolve. */
-export function alwaysHoldsTooEarly(condition: Condition, gate: Thresholds): boolean {
+export function alwaysHoldsTooEarly(condition: Until, gate: Thresholds): boolean {
   const carryOn = narrow(statesWith('none', gate), negate(condition));
   // Rounds and reviews grow by at most one at a time, so a run passes through each smaller count.
   for (let count = 1; count < gate.minimumReviews; count++) {
@@ -61,21 +62,21 @@ export function alwaysHoldsTooEarly(condition: Condition, gate: Thresholds): boo
   return false;
 }
 
-function negate(condition: Condition): Condition {
+function negate(condition: Until): Until {
   if ('all' in condition) return { any: condition.all.map(negate) };
   if ('any' in condition) return { all: condition.any.map(negate) };
   return { ...condition, operator: OPPOSITE[condition.operator] };
 }
 
 /** The parts of a region in which the condition holds. */
-function narrow(region: Region, condition: Condition): Region[] {
+function narrow(region: Region, condition: Until): Region[] {
   if ('any' in condition) return condition.any.flatMap((part) => narrow(region, part));
   if ('all' in condition) {
     return condition.all.reduce((left, part) => left.flatMap((each) => narrow(each, part)), [region]);
   }
   const { field } = condition;
   if (field === 'result_ready' || field === 'verdict')
-    return compare(region[field], condition) ? [region] : [];
+    return meetsComparison(region[field], condition) ? [region] : [];
   const [low, high] = region[field];
   return rangesWhere(condition)
     .map(([from, to]): Range => [Math.max(low, from), Math.min(high, to)])
@@ -84,12 +85,12 @@ function narrow(region: Region, condition: Condition): Region[] {
     .filter(countsAddUp);
 }
 
-function rangesWhere({ field, operator, value }: Comparison): Range[] {
+function rangesWhere({ field, operator, value }: UntilComparison): Range[] {
   const at = Number(value);
   const step = field === 'confidence' ? Number.EPSILON / 2 : 1;
   const below: Range = [-Infinity, at - step];
   const above: Range = [at + step, Infinity];
-  const ranges: Record<Operator, Range[]> = {
+  const ranges: Record<UntilComparison['operator'], Range[]> = {
     '==': [[at, at]],
     '!=': [below, above],
     '<': [below],

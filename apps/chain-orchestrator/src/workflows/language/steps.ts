@@ -1,5 +1,6 @@
 // Checks one step's own settings. How steps join up is in flow.ts.
-import type { AskStep, CallStep, Gate, Priority, StepBase } from './definition.js';
+import { PRIORITIES } from '@countersign/contracts';
+import type { AskStep, CallStep, Gate, StepBase } from './definition.js';
 import { LIMITS } from './limits.js';
 import { choose, type Problems, show } from './problems.js';
 import type { Clause, ClauseNode, StepNode } from './syntax.js';
@@ -50,7 +51,7 @@ const WORK_UNIT_SETTINGS = {
 const ASK_SETTINGS = {
   template: text,
   assignee: text,
-  priority: among<Priority>('low', 'normal', 'high', 'critical'),
+  priority: among(...PRIORITIES),
   judges_work: flag,
 };
 

@@ -1,13 +1,14 @@
-import type { Comparison, Condition, Gate, Operator, State } from './definition.js';
+import type { Until, UntilComparison, UntilState } from '@countersign/contracts';
+import type { Gate } from './definition.js';
 import { LIMITS } from './limits.js';
 import { choose, type Problems, show } from './problems.js';
 import { alwaysHoldsTooEarly, canHold, type Region, statesWith, UNGATED } from './satisfiability.js';
 import type { Clause, ComparisonNode, ConditionNode } from './syntax.js';
 import { among, flag, fraction, type Reader, reviewCount, scalar } from './values.js';
 
-export const UNTIL_RESOLVED: Condition = { field: 'result_ready', operator: '==', value: true };
+export const UNTIL_RESOLVED: Until = { field: 'result_ready', operator: '==', value: true };
 
-const FIELDS: { [Field in keyof State]: Reader<State[Field]> } = {
+const FIELDS: { [Field in keyof UntilState]: Reader<UntilState[Field]> } = {
   result_ready: flag,
   verdict: among('yes', 'no', 'none'),
   confidence: fraction,
@@ -18,11 +19,7 @@ const FIELDS: { [Field in keyof State]: Reader<State[Field]> } = {
 };
 
 /** Reads a condition, and refuses one under which the step could never pass. */
-export function readUntil(
-  clause: Clause<'until'>,
-  gate: Gate | null,
-  problems: Problems,
-): Condition | undefined {
+export function readUntil(clause: Clause<'until'>, gate: Gate | null, problems: Problems): Until | undefined {
   if (countComparisons(clause.condition) > LIMITS.comparisons) {
     return problems.add(clause.at, `A condition has at most ${LIMITS.comparisons} comparisons.`);
   }
@@ -58,8 +55,8 @@ function countComparisons(node: ConditionNode): number {
 
 function readCondition(
   node: ConditionNode,
-  read: (node: ComparisonNode) => Comparison | undefined,
-): Condition | undefined {
+  read: (node: ComparisonNode) => UntilComparison | undefined,
+): Until | undefined {
   if (node.kind === 'comparison') return read(node);
   const parts = node.parts.map((part) => readCondition(part, read));
   if (!parts.every((part) => part !== undefined)) return undefined;
@@ -72,12 +69,12 @@ function readComparison(
   states: Region[],
   given: string,
   problems: Problems,
-): Comparison | undefined {
-  const field = choose(node.field, Object.keys(FIELDS) as (keyof State)[], 'state field', problems);
+): UntilComparison | undefined {
+  const field = choose(node.field, Object.keys(FIELDS) as (keyof UntilState)[], 'state field', problems);
   if (!field) return undefined;
   const value = FIELDS[field](scalar(node.value), show(field), problems);
   if (value === undefined) return undefined;
-  const operator = node.operator.image as Operator;
+  const operator = node.operator.image as UntilComparison['operator'];
   if (typeof value !== 'number' && operator !== '==' && operator !== '!=') {
     return problems.add(node.operator, `Expected \`==\` or \`!=\`, since ${show(field)} is not a number.`);
   }
