@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Button, EmptyState } from '../ui/index.js';
 
 /** Most often a page's script is gone because the server has been upgraded, and reloading cures it. */
-export class CrashGuard extends Component<{ children: ReactNode }, { error?: Error }> {
+export class CrashGuard extends Component<{ children: ReactNode; instead?: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error): { error: Error } {
@@ -13,6 +13,7 @@ export class CrashGuard extends Component<{ children: ReactNode }, { error?: Err
 
   override render(): ReactNode {
     if (!this.state.error) return this.props.children;
+    if (this.props.instead) return this.props.instead;
     return (
       <EmptyState icon={CircleAlert} title="This page could not be shown">
         <p>{this.state.error.message}</p>
