@@ -15,9 +15,9 @@ export function createEngine() {
     learn(answers, serial) {
       const unit = unitOf(answers);
       const { verdict, confidence, logOdds } = model.assess(unit);
-      closed.set(serial, { unitId: String(serial), unit, assessment: { verdict, confidence, logOdds } });
+      closed.set(serial, { unitId: String(serial), unit, closing: { verdict, confidence, logOdds } });
       model.learn(String(serial), unit);
     },
-    reportOutcome: (serial, truth) => model.reportOutcome({ ...closed.get(serial), truth, source: 'api' }),
+    reportOutcome: (serial, truth) => model.reportOutcome({ ...closed.get(serial), truth }),
   };
 }

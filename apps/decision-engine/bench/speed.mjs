@@ -35,7 +35,7 @@ for (let serial = 0; serial < UNITS; serial++) {
   const assessment = timed('assess', () => model.assess(unit));
   timed('learn', () => model.learn(unitId, unit));
   if (serial % 10 === 0) {
-    const outcome = { unitId, unit, assessment, truth: assessment.verdict, source: 'api' };
+    const outcome = { unitId, unit, closing: assessment, truth: assessment.verdict };
     timed('reportOutcome', () => model.reportOutcome(outcome));
   }
   if (serial % 100 === 0) timed('rank all', () => model.rank(AGENTS, unit.reviewerCompetencies));

@@ -3,6 +3,7 @@ export const LIMITS = {
   fields: 200,
   chainSteps: 50,
   subscriptions: 50,
+  agents: 10_000,
   pageSize: 100,
   /** Counts and offsets stop here; cursors go deeper. */
   total: 10_000,

@@ -1,4 +1,4 @@
-import { v7 } from 'uuid';
+import { v5, v7 } from 'uuid';
 
 let lastTime = 0;
 let sequence = 0;
@@ -8,4 +8,9 @@ export function newId(now: number): string {
   sequence = now === lastTime ? sequence + 1 : 0;
   lastTime = now;
   return v7({ msecs: now, seq: sequence });
+}
+
+/** The id of a stream that a project has only one of under this name, so that racing creators conflict. */
+export function namedId(projectId: string, name: string): string {
+  return v5(name, projectId);
 }

@@ -1,4 +1,4 @@
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { DecisionModel, MODEL_VERSION, type Snapshot } from './model.js';
-export { decideRound, type Requirements, type RoundDecision } from './round.js';
+export { decideRound, type Requirements } from './round.js';
 export type * from './types.js';

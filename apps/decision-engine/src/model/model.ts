@@ -129,13 +129,12 @@ export class DecisionModel {
     this.learning.closeUnit(unitId, panelOf(unit), ++this.serial);
   }
 
-  reportOutcome({ unitId, unit, assessment, truth, source }: Outcome): void {
+  reportOutcome({ unitId, unit, truth, closing }: Outcome): void {
     const panel = panelOf(unit);
     this.learning.revealTruth(unitId, panel, ++this.serial, truth);
-    // Escalated units are the hard ones, so they say nothing about how often verdicts are right.
-    if (source === 'escalation') return;
-    this.calibration.observe(sign(truth) * assessment.logOdds, panel.competencies, this.serial);
-    this.scorecard.record(panel.competencies, assessment.confidence, assessment.verdict === truth);
+    if (!closing) return;
+    this.calibration.observe(sign(truth) * closing.logOdds, panel.competencies, this.serial);
+    this.scorecard.record(panel.competencies, closing.confidence, closing.verdict === truth);
   }
 
   /** The agents by trust in these competencies, strongest first; ties keep their order. */

@@ -13,9 +13,9 @@ test('without outcomes, mistakes that the whole panel shares go unseen', () => {
   expect(backing).toEqual({ outcomes: 0, accuracy: null });
 });
 
-test.each(['api', 'spot_check'] as const)('%s outcomes bring confidence down to the accuracy', (source) => {
+test('outcomes bring confidence down to the accuracy', () => {
   const project = new Simulation();
-  const units = project.run({ ...sharedMistakes, outcomes: { share: 1, source } });
+  const units = project.run({ ...sharedMistakes, outcomes: { share: 1, source: 'api' } });
   const { confidence, backing } = project.model.assess(UNANIMOUS);
   expect(backing).toEqual({ outcomes: 400, accuracy: mean(units, (unit) => unit.correct) });
   expect(Math.abs(confidence - backing.accuracy!)).toBeLessThan(0.07);
@@ -50,7 +50,7 @@ test('an outcome still teaches and calibrates long after its unit has left the m
   project.run({ units: 320, panel: HONEST });
   expect(project.model.snapshot().recent.map(({ id }) => id)).not.toContain('old');
   const before = project.trust('early');
-  project.model.reportOutcome({ unitId: 'old', unit, assessment, truth: 'no', source: 'api' });
+  project.model.reportOutcome({ unitId: 'old', unit, closing: assessment, truth: 'no' });
   expect(project.trust('early')).toBeLessThan(before - 0.01);
   expect(project.model.assess(unit).backing).toEqual({ outcomes: 1, accuracy: 0 });
 });
@@ -76,7 +76,7 @@ test('bins count outcomes by the confidence that was stated', () => {
   ] as const;
   for (const [confidence, truth] of reports) {
     const assessment = { verdict: 'yes' as const, confidence, logOdds: 1 };
-    model.reportOutcome({ unitId: String(confidence), unit, assessment, truth, source: 'api' });
+    model.reportOutcome({ unitId: String(confidence), unit, closing: assessment, truth });
   }
   expect(model.calibrationBins().filter((bin) => bin.outcomes)).toEqual([
     { from: 0.5, to: 0.55, outcomes: 1, accuracy: 0, meanConfidence: 0.5 },

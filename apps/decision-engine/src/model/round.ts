@@ -1,13 +1,6 @@
-import type { Assessment } from './types.js';
+import type { Assessment, ReviewGate, RoundDecision } from '@countersign/contracts';
 
-export interface Requirements {
-  minimumReviews: number;
-  minimumConfidence: number;
-  maximumReviews: number;
-}
-
-/** `continue`: too few reviews to judge. `add_review`: enough reviews, too little confidence. */
-export type RoundDecision = 'resolve' | 'continue' | 'add_review' | 'halt';
+export type Requirements = Pick<ReviewGate, 'minimumReviews' | 'minimumConfidence' | 'maximumReviews'>;
 
 /**
  * What to do after a round of a gated step. An excluded answer uses up a round but does not count toward

@@ -74,7 +74,8 @@ export class Simulation {
       const unitId = `unit-${++this.serial}`;
       this.model.learn(unitId, unit);
       if (outcomes && this.random() < outcomes.share) {
-        this.model.reportOutcome({ unitId, unit, assessment, truth, source: outcomes.source });
+        const closing = outcomes.source === 'escalation' ? undefined : assessment;
+        this.model.reportOutcome({ unitId, unit, truth, closing });
       }
       return { ...assessment, truth, resolved, correct: assessment.verdict === truth };
     });

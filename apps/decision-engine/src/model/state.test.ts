@@ -14,9 +14,7 @@ const step = fc.record({
     producer: fc.option(agent, { nil: undefined }),
     producerCompetencies: competencies,
   }),
-  outcome: fc.option(
-    fc.record({ truth: answer, source: fc.constantFrom('api' as const, 'escalation' as const) }),
-  ),
+  outcome: fc.option(fc.record({ truth: answer, typical: fc.boolean() })),
 });
 const history = fc.array(step, { minLength: 40, maxLength: 60 });
 type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never;
@@ -24,7 +22,8 @@ type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never;
 function fold(model: DecisionModel, { unit, outcome }: Step, index: number) {
   const assessment = model.assess(unit);
   model.learn(String(index), unit);
-  if (outcome) model.reportOutcome({ unitId: String(index), unit, assessment, ...outcome });
+  const closing = outcome?.typical ? assessment : undefined;
+  if (outcome) model.reportOutcome({ unitId: String(index), unit, truth: outcome.truth, closing });
   return assessment;
 }
 

@@ -1,60 +1,24 @@
-export type Answer = 'yes' | 'no';
+import type { Backing, ClosingAssessment, ModelInput, WeighedAnswer, YesOrNo } from '@countersign/contracts';
 
-export interface Review {
-  agent: string;
-  answer: Answer;
-}
+// What the model takes and gives is stored in events, so the contracts define it. Agents are any stable strings.
+export type {
+  AgentAnswer as Review,
+  Assessment,
+  Backing,
+  ModelInput as WorkUnit,
+  WeighedAnswer as WeighedReview,
+  YesOrNo as Answer,
+} from '@countersign/contracts';
 
-/** A piece of work and the answers it has had so far, oldest first. Agents are any stable strings. */
-export interface WorkUnit {
-  reviews: readonly Review[];
-  reviewerCompetencies?: readonly string[];
-  producer?: string;
-  producerCompetencies?: readonly string[];
-}
-
-/** Why an answer adds no evidence: its agent has already answered, or made the work. */
-export type Exclusion = 'repeat' | 'producer';
-
-export interface WeighedReview extends Review {
-  excluded: Exclusion | null;
-  /** The agent's estimated accuracy, on work that is good half the time. */
-  trust: number;
-  /** 1 for a voice of its own, 1/n for one of n clones, 0 if excluded. */
-  independence: number;
-  /** Log-odds that this answer, taken alone, lends to its own side. Negative from a known liar. */
-  weight: number;
-}
-
-/** The calibrating outcomes behind a confidence, and how often the verdict was right on them. */
-export interface Backing {
-  outcomes: number;
-  accuracy: number | null;
-}
-
-export interface Assessment {
-  verdict: Answer;
-  /** The chance that the verdict is right, from 0.5 to 1. */
-  confidence: number;
-  /** Log-odds of yes before calibration. */
-  logOdds: number;
-  /** The chance of yes before any answer, from the base rate and the producer's record. */
-  priorYes: number;
-  /** One entry for each review, in the order given. */
-  reviews: WeighedReview[];
-  backing: Backing;
-}
-
-export type OutcomeSource = 'api' | 'spot_check' | 'escalation';
+export type Exclusion = NonNullable<WeighedAnswer['excluded']>;
 
 /** What was really true of a closed unit. It carries the unit, so it may come any time later. */
 export interface Outcome {
   unitId: string;
-  unit: WorkUnit;
-  /** The assessment that the unit closed with. */
-  assessment: Pick<Assessment, 'verdict' | 'confidence' | 'logOdds'>;
-  truth: Answer;
-  source: OutcomeSource;
+  unit: ModelInput;
+  truth: YesOrNo;
+  /** The assessment that the unit closed with. Give it only for a typical unit, since it calibrates. */
+  closing?: ClosingAssessment;
 }
 
 export interface RankedAgent {
