@@ -1,5 +1,6 @@
 import pg from 'pg';
 import type { Database } from '../database/database.js';
+import { checkRequirements } from './requirements.js';
 
 /** Runs once, in list order. Once released, a migration never changes: add another. */
 export interface Migration {
@@ -11,6 +12,7 @@ const LOCK = `select pg_advisory_xact_lock(hashtext('countersign.migrate'));`;
 
 /** Safe to run from many replicas at once. Names that this release does not know are left alone. */
 export async function migrate(database: Database, migrations: Migration[]): Promise<void> {
+  await checkRequirements(database);
   await database.script(`${LOCK}
     create table if not exists migrations (name text primary key, applied_at timestamptz not null default now())`);
   const applied = await database.query<{ name: string }>('select name from migrations');

@@ -112,6 +112,8 @@ const append = `
     out head bigint, out head_at timestamptz, out conflicts integer[]
   ) language plpgsql ${CACHED_PLANS} set lock_timeout = '5s' as $$
   begin
+    -- Acknowledged means durable, also on a server that is tuned otherwise.
+    if current_setting('synchronous_commit') = 'off' then set local synchronous_commit = on; end if;
     perform pg_advisory_xact_lock(hashtext('countersign.append'));
 
     select array_agg(f[1]::integer) into conflicts from split_rows(guards)
