@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import { setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import { Background, Clock, Outage } from '@countersign/event-store';
 import { serveHealth } from './health.js';
 import { createLogger } from './logging.js';
@@ -18,6 +19,8 @@ export async function runServices(
 ): Promise<RunningService> {
   const name = (services.length === 1 && services[0]?.name) || 'countersign';
   const log = createLogger(settings.logLevel).child({ service: name });
+  // Node gives up on each address but a host's last after 250 ms, less than a round trip to a far receiver.
+  setDefaultAutoSelectFamilyAttemptTimeout(1500);
   // An outage fails every query in flight at once, so one that nobody awaits any longer must not end the process.
   process.on('unhandledRejection', (error) => {
     if (!(error instanceof Outage)) throw error;
