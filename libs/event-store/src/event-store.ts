@@ -143,6 +143,7 @@ export class EventStore {
       events: draft.events,
       rows: [...draft.rows],
       erased: draft.erased,
+      unhurried: draft.unhurried,
       cursor,
     };
     for (const [id, { aggregate, loaded, current, restored }] of draft.streams) {

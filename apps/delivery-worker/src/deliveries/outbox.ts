@@ -10,7 +10,7 @@ import type {
 } from '@countersign/contracts';
 import { hmac, Sealer } from '@countersign/crypto';
 import { EventStore } from '@countersign/event-store';
-import type { Unit } from '@countersign/event-store';
+import type { Unit, VaultReader } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { PROFILES } from '../sending/profiles.js';
 import { deliveryAggregate } from './delivery-view.js';
@@ -56,7 +56,7 @@ export class Outbox {
   /** Gives nothing if the target has been erased. */
   async add(unit: Unit, project: Project, outgoing: Outgoing): Promise<Delivery | undefined> {
     const { topic, owner, signingSecret, replayOf, order } = outgoing;
-    const destination = await this.open(outgoing.target);
+    const destination = await open(unit, outgoing.target);
     if (!destination) return undefined;
     const route = this.routeTo(unit, owner, outgoing.target, destination);
     const id = unit.newId();
@@ -80,7 +80,7 @@ export class Outbox {
   }
 
   async route(unit: Unit, owner: string, target: SecretRef): Promise<Route | undefined> {
-    const destination = await this.open(target);
+    const destination = await open(unit, target);
     return destination && this.routeTo(unit, owner, target, destination);
   }
 
@@ -89,7 +89,7 @@ export class Outbox {
     if (held && this.inHand.delete(order)) return held;
     const [project, destination, body] = await Promise.all([
       this.store.views.state(projectAggregate, projectId, projectId),
-      this.open(order.target),
+      open(this.store.vault, order.target),
       this.bodyOf(order),
     ]);
     return { project, destination, body };
@@ -100,10 +100,6 @@ export class Outbox {
     return 'secret' in body ? vault.open(body.secret) : (await vault.read(body.content))?.text;
   }
 
-  private async open(target: Outgoing['target']): Promise<Destination | undefined> {
-    return typeof target === 'string' ? this.store.vault.openJson<Destination>(target) : target;
-  }
-
   private routeTo(unit: Unit, owner: string, target: Outgoing['target'], { url }: Destination): Route {
     return {
       target: typeof target === 'string' ? target : unit.putSecret(owner, JSON.stringify(target)),
@@ -111,4 +107,8 @@ export class Outbox {
       lane: hmac(this.laneKey, new URL(url).origin).slice(0, 16),
     };
   }
+}
+
+async function open(vault: VaultReader, target: Outgoing['target']): Promise<Destination | undefined> {
+  return typeof target === 'string' ? vault.openJson<Destination>(target) : target;
 }

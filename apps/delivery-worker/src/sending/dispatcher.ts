@@ -114,7 +114,9 @@ export class Dispatcher implements OnModuleInit {
       const delivery = retrying
         ? await unit.load(deliveryAggregate, projectId, id)
         : unit.assume(deliveryAggregate, snapshot);
-      if (delivery) unit.append(deliveryAggregate, delivery, decide(delivery, unit));
+      if (!delivery) return;
+      const { status } = unit.append(deliveryAggregate, delivery, decide(delivery, unit));
+      unit.draft.unhurried = status === 'delivered' && !delivery.order.queue;
     });
   }
 }

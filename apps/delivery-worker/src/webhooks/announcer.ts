@@ -45,7 +45,12 @@ export class Announcer {
       listeners.push({ target: callback.target });
     }
     if (listeners.length === 0) return;
-    const body = ExactJson.of({ type: name, ...(await announcement.body()) });
+    // The outbox will need the targets, and asking for them now puts them in the body's query.
+    const [members] = await Promise.all([
+      announcement.body(),
+      ...listeners.map(({ target }) => unit.openJson(target)),
+    ]);
+    const body = ExactJson.of({ type: name, ...members });
     await Promise.all(
       listeners.map(({ target, id: subscriptionId }) => {
         const topic = { profile: 'webhook', eventType: name, reviewId, runId, subscriptionId } as const;

@@ -1,18 +1,16 @@
-import { isUtf8 } from 'node:buffer';
-import { RefusalError, refuse, stringify } from '@countersign/contracts';
+import { stringify } from '@countersign/contracts';
 import type { Settings } from '@countersign/runtime';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { readBodiesAsText } from './bodies.js';
 import type { Failures } from './errors.js';
 import { observeRequests } from './observe.js';
 
 const DRAIN_MS = 10_000;
-const decoder = new TextDecoder();
 
 export function createAdapter(settings: Settings, failures: Failures): FastifyAdapter {
   const prefix = new URL(settings.publicUrl).pathname.replace(/\/$/, '');
   const adapter = new FastifyAdapter({
-    bodyLimit: settings.maxBodyBytes,
     requestTimeout: 60_000,
     skipMiddie: true,
     trustProxy: (_address: string, hop: number) => hop < settings.trustProxyHops,
@@ -29,21 +27,7 @@ export function createAdapter(settings: Settings, failures: Failures): FastifyAd
   });
   const fastify = adapter.getInstance();
   observeRequests(fastify);
-  // Bodies stay text until a DTO reads them, whatever their content type: `curl -d` sends the wrong one.
-  fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser(
-    ['application/json', '*'],
-    { parseAs: 'buffer' },
-    (_request, body: Buffer, done) => {
-      if (isUtf8(body)) done(null, decoder.decode(body));
-      else
-        done(
-          new RefusalError(
-            refuse('invalid', 'invalid_encoding', 'The body is not UTF-8. Save or encode it as UTF-8.'),
-          ),
-        );
-    },
-  );
+  readBodiesAsText(fastify, settings.maxBodyBytes);
   fastify.setReplySerializer((body) => stringify(body));
   return adapter;
 }

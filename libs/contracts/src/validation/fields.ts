@@ -1,4 +1,5 @@
 import { ValidateBy } from 'class-validator';
+import type { ValidationArguments } from 'class-validator';
 import type { DtoClass, Rule } from './rules.js';
 
 export interface FieldSpec {
@@ -16,14 +17,18 @@ export function fieldsOf(dto: DtoClass): ReadonlyMap<string, FieldSpec> {
   return specs.get(dto) ?? (dto.name ? fieldsOf(Object.getPrototypeOf(dto) as DtoClass) : new Map());
 }
 
+/** By the object's own class, which may have replaced an inherited rule. */
+function meetsRule(value: unknown, { object, property }: ValidationArguments): boolean {
+  const { rule, presence } = fieldsOf(object.constructor as DtoClass).get(property) as FieldSpec;
+  return value == null ? presence !== 'required' : rule.accepts(value);
+}
+
 function decorator(presence: FieldSpec['presence']): FieldDecorator {
   return (rule, description) => (target, property) => {
     const dto = target.constructor as DtoClass;
     specs.set(dto, new Map(fieldsOf(dto)).set(String(property), { rule, presence, description }));
-    ValidateBy({
-      name: 'rule',
-      validator: { validate: (value) => (value == null ? presence !== 'required' : rule.accepts(value)) },
-    })(target, property);
+    const when = presence === 'required' ? { always: true } : { groups: [String(property)] };
+    ValidateBy({ name: 'rule', validator: { validate: meetsRule } }, when)(target, property);
   };
 }
 

@@ -68,7 +68,9 @@ function readDto<T extends object>(
     else if (member.kind !== 'null') values[name] = readValue(spec.rule, member, prefix + name, problems);
     else if (spec.presence === 'clearable') values[name] = null;
   }
-  for (const { property } of validateSync(instance, { forbidUnknownValues: false })) {
+  // Each optional field is a group, so those that were not sent cost nothing. No groups would mean all of them.
+  const groups = ['', ...Object.keys(values)];
+  for (const { property } of validateSync(instance, { forbidUnknownValues: false, groups })) {
     const path = prefix + property;
     const expects = fields.get(property)?.rule.expects;
     problems.push(

@@ -13,6 +13,8 @@ const MAX_QUEUED_BYTES = 96 * 2 ** 20;
 const MAX_QUEUED_COMMITS = 10_000;
 /** While one write has taken this long, further commits are refused rather than queued. */
 const STALLED_MS = 5000;
+/** How long an unhurried commit waits for company. */
+const LINGER_MS = 20;
 const UNIQUE_VIOLATION = '23505';
 
 interface Pending {
@@ -29,6 +31,7 @@ export class Appender {
   private queue: Pending[] = [];
   private queuedBytes = 0;
   private draining: Promise<void> | undefined;
+  private lingering: NodeJS.Timeout | undefined;
   private writingSince = Infinity;
 
   constructor(
@@ -53,13 +56,21 @@ export class Appender {
       const bytes = rows.reduce((sum, { line }) => sum + line.length, 0);
       this.queuedBytes += bytes;
       this.queue.push({ commit, events, rows, bytes, resolve, reject });
-      this.draining ??= this.drain();
+      if (commit.unhurried) this.lingering ??= setTimeout(() => this.start(), LINGER_MS);
+      else this.start();
     });
+  }
+
+  private start(): void {
+    clearTimeout(this.lingering);
+    this.lingering = undefined;
+    this.draining ??= this.drain();
   }
 
   private async drain(): Promise<void> {
     await nextTurn();
-    while (this.queue.length > 0) await this.write(this.takeBatch());
+    const mustWrite = ({ commit }: Pending): boolean => !commit.unhurried || !this.lingering;
+    while (this.queue.some(mustWrite)) await this.write(this.takeBatch());
     this.writingSince = Infinity;
     this.draining = undefined;
   }

@@ -23,6 +23,7 @@ export interface Commit {
   rows: { table: string; row: Row }[];
   erased: string[];
   cursor?: CursorMove;
+  unhurried?: boolean;
 }
 
 /** Someone else got there first. Load again and decide again. */

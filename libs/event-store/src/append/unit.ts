@@ -12,7 +12,7 @@ import type {
   Timer,
 } from '@countersign/contracts';
 import { sha256 } from '@countersign/crypto';
-import type { Vault } from '../read/vault.js';
+import type { Vault, VaultReader } from '../read/vault.js';
 import type { Snapshot, Views } from '../read/views.js';
 import { newId } from '../ids.js';
 import type { Commit, NewEvent } from './commit.js';
@@ -38,6 +38,9 @@ export class Draft {
   readonly rows: Commit['rows'] = [];
   readonly erased: string[] = [];
   readonly contents = new Map<ContentRef, ExactJson | Promise<ExactJson | undefined>>();
+  readonly secrets = new Map<SecretRef, string | Promise<string | undefined>>();
+  /** Nobody is waiting for it, so it may be held for a moment to share another's commit. */
+  unhurried = false;
   /** It relied on a cached snapshot, so a refusal may be out of date. */
   assumed = false;
 
@@ -61,7 +64,7 @@ export function contentDigest(salt: string, text: string): string {
  * A unit of work. Nothing is stored until it commits, and it commits only if every stream that it
  * loaded is still at the version that it saw. It may run more than once, so it must not have other effects.
  */
-export class Unit {
+export class Unit implements VaultReader {
   constructor(
     readonly draft: Draft,
     readonly cause: Cause,
@@ -153,8 +156,18 @@ export class Unit {
   putSecret(owner: string, text: string): SecretRef {
     const name = randomUUID();
     const ref = `${owner}:${name}` as SecretRef;
+    this.draft.secrets.set(ref, text);
     this.write('secrets', { owner, name, sealed: this.draft.vault.seal(text, ref) });
     return ref;
+  }
+
+  /** As `read`, for secrets. */
+  async openJson<T>(ref: SecretRef | undefined): Promise<T | undefined> {
+    if (!ref) return undefined;
+    const { secrets, vault } = this.draft;
+    if (!secrets.has(ref)) secrets.set(ref, vault.open(ref));
+    const text = await secrets.get(ref);
+    return text === undefined ? undefined : (JSON.parse(text) as T);
   }
 
   /** Deletes the owner's content and secrets. */

@@ -1,8 +1,9 @@
 import DataLoader from 'dataloader';
+import { BETWEEN_ROWS, encodeRow } from '../append/rows.js';
 
 /** Joins the lookups of one turn of the event loop into one query. Nothing is cached beyond that turn. */
 export function batched<V>(
-  fetch: (keys: readonly string[]) => Promise<Map<string, V>>,
+  fetch: (keys: readonly string[]) => Promise<Map<string, V | undefined>>,
 ): (key: string) => Promise<V | undefined> {
   const loader: DataLoader<string, V | undefined> = new DataLoader(
     async (keys) => {
@@ -15,7 +16,7 @@ export function batched<V>(
   return (key) => loader.load(key);
 }
 
-/** Keys of the form `<uuid>:<rest>`, as two parallel arrays for `unnest`. */
-export function splitKeys(keys: readonly string[]): [string[], string[]] {
-  return [keys.map((key) => key.slice(0, 36)), keys.map((key) => key.slice(37))];
+/** Keys whose parts are separated by colons, as rows for the SQL function `split_rows`. */
+export function keyRows(keys: readonly string[]): string {
+  return keys.map((key) => encodeRow(key.split(':'))).join(BETWEEN_ROWS);
 }

@@ -2,14 +2,22 @@ import { ExactJson } from '@countersign/contracts';
 import type { ContentReader, SecretRef } from '@countersign/contracts';
 import type { Sealer } from '@countersign/crypto';
 import type { Database } from '../database/database.js';
-import { batched, splitKeys } from './batched.js';
+import { batched, keyRows } from './batched.js';
 
-/** Reads what is kept beside the log: content and sealed secrets. Once erased, both read as `undefined`. */
-export class Vault {
-  private readonly contents = batched((refs) => this.fetch('contents', 'digest', 'body', refs));
-  private readonly secrets = batched(async (refs) => {
-    const sealed = await this.fetch('secrets', 'name', 'sealed', refs);
-    return new Map([...sealed].map(([ref, value]) => [ref, this.sealer.open(value, ref)]));
+/** Reads content and sealed secrets. Once erased, both read as `undefined`. */
+export interface VaultReader {
+  read: ContentReader;
+  openJson<T>(ref: SecretRef | undefined): Promise<T | undefined>;
+}
+
+/** What is kept beside the log. Content and secrets that are asked for together cost one query. */
+export class Vault implements VaultReader {
+  private readonly stored = batched(async (keys) => {
+    const rows = await this.database.query<{ n: number; value: string | null }>(
+      'select * from read_vault($1)',
+      [keyRows(keys)],
+    );
+    return new Map(rows.map(({ n, value }) => [keys[n - 1] as string, value ?? undefined]));
   });
 
   constructor(
@@ -18,34 +26,21 @@ export class Vault {
   ) {}
 
   readonly read: ContentReader = async (ref) => {
-    const text = ref && (await this.contents(ref));
+    const text = ref && (await this.stored(`content:${ref}`));
     return text === undefined ? undefined : new ExactJson(text);
   };
 
-  open(ref: SecretRef): Promise<string | undefined> {
-    return this.secrets(ref);
+  async open(ref: SecretRef): Promise<string | undefined> {
+    const sealed = await this.stored(`secret:${ref}`);
+    return sealed && this.sealer.open(sealed, ref);
   }
 
   async openJson<T>(ref: SecretRef | undefined): Promise<T | undefined> {
-    const text = ref && (await this.secrets(ref));
+    const text = ref && (await this.open(ref));
     return text === undefined ? undefined : (JSON.parse(text) as T);
   }
 
   seal(text: string, ref: SecretRef): string {
     return this.sealer.seal(text, ref);
-  }
-
-  private async fetch(
-    table: string,
-    key: string,
-    value: string,
-    refs: readonly string[],
-  ): Promise<Map<string, string>> {
-    const rows = await this.database.query<{ n: number; value: string }>(
-      `select n, value from unnest($1::uuid[], $2::text[]) with ordinality wanted (owner, key, n),
-       lateral (select ${value} as value from ${table} where (owner, ${key}) = (wanted.owner, wanted.key) limit 1) found`,
-      splitKeys(refs),
-    );
-    return new Map(rows.map((row) => [refs[row.n - 1] as string, row.value]));
   }
 }

@@ -1,6 +1,6 @@
 import type { Aggregate, Identified } from '@countersign/contracts';
 import type { Database } from '../database/database.js';
-import { batched, splitKeys } from './batched.js';
+import { batched, keyRows } from './batched.js';
 
 export interface Snapshot<S extends Identified = Identified> {
   version: number;
@@ -45,11 +45,7 @@ export class Views {
   }
 
   private async fetch(table: string, keys: readonly string[]): Promise<Map<string, Snapshot>> {
-    const rows = await this.database.query<Snapshot>(
-      `select found.* from unnest($1::uuid[], $2::uuid[]) wanted (project_id, id),
-       lateral (select version, state from ${table} where (project_id, id) = (wanted.project_id, wanted.id) limit 1) found`,
-      splitKeys(keys),
-    );
+    const rows = await this.database.query<Snapshot>(`select * from read_${table}($1)`, [keyRows(keys)]);
     return new Map(rows.map((row) => [`${row.state.projectId}:${row.state.id}`, row]));
   }
 }

@@ -8,6 +8,12 @@ export interface Migration {
   sql: string;
 }
 
+/**
+ * For functions on the hot path. Planning a small query costs more than running it, and a function keeps its
+ * plans even behind PgBouncer. They may be made while tables are empty, when a sequential scan looks cheapest.
+ */
+export const CACHED_PLANS = 'set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan';
+
 const LOCK = `select pg_advisory_xact_lock(hashtext('countersign.migrate'));`;
 
 /** Safe to run from many replicas at once. Names that this release does not know are left alone. */
@@ -26,12 +32,17 @@ export async function migrate(database: Database, migrations: Migration[]): Prom
   }
 }
 
-/** A view table for one aggregate, with its write function. `columns` are those that `Aggregate.columns` gives. */
+/** A view table for one aggregate, with its read and write functions. `columns` are those that `Aggregate.columns` gives. */
 export function viewTable(table: string, columns = ''): string {
   return `
     create table ${table} (
       project_id uuid not null, id uuid not null, version integer not null, state json not null,
       ${columns && `${columns},`}
       primary key (project_id, id));
-    select define_writer('${table}');`;
+    select define_writer('${table}');
+    create function read_${table}(keys text) returns table (version integer, state json)
+    language plpgsql stable ${CACHED_PLANS} as $$ begin
+      return query select stored.* from split_rows(keys), lateral (
+        select v.version, v.state from ${table} v where (project_id, id) = (f[1]::uuid, f[2]::uuid) limit 1) stored;
+    end $$;`;
 }

@@ -1,7 +1,5 @@
+import { CACHED_PLANS } from './migrate.js';
 import type { Migration } from './migrate.js';
-
-// Plans are cached while tables are still empty, when a sequential scan looks cheapest.
-const CACHED_PLANS = 'set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan';
 
 const tables = `
   -- The id keeps apart deployments that share a broker.
@@ -144,6 +142,15 @@ const append = `
     end if;
   end $$;`;
 
+const vault = `
+  create function read_vault(keys text) returns table (n bigint, value text) language plpgsql stable ${CACHED_PLANS} as $$
+  begin
+    return query select wanted.n, case f[1]
+        when 'content' then (select body from contents where (owner, digest) = (f[2]::uuid, f[3]))
+        when 'secret' then (select sealed from secrets where (owner, name) = (f[2]::uuid, f[3])) end
+      from split_rows(keys) wanted;
+  end $$;`;
+
 const claim = `
   -- Visits each lane once, so a long backlog in a full lane costs the others nothing.
   create function claim_timers(
@@ -175,4 +182,6 @@ const claim = `
       into claimed, next_due;
   end $$;`;
 
-export const storeMigrations: Migration[] = [{ name: 'store-1', sql: tables + writers + append + claim }];
+export const storeMigrations: Migration[] = [
+  { name: 'store-1', sql: tables + writers + append + vault + claim },
+];

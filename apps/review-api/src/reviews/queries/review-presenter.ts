@@ -7,8 +7,9 @@ import {
   policySnapshot,
   readMembers,
 } from '@countersign/contracts';
-import type { Actor, ContentReader, Decision, Destination, Members } from '@countersign/contracts';
+import type { Actor, Decision, Destination, Members } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
+import type { VaultReader } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { TemplateCatalog } from '../../templates/template-catalog.js';
 import type { Template } from '../../templates/template.js';
@@ -41,7 +42,7 @@ export class ReviewPresenter {
   async read(review: Review, viewer: Viewer): Promise<ReviewResource> {
     const { projectId, header } = review;
     const [resource, template] = await Promise.all([
-      this.present(review, this.store.vault.read, viewer.actor.type === 'person'),
+      this.present(review, this.store.vault, viewer.actor.type === 'person'),
       header.template && this.catalog.byId(projectId, header.template.id),
     ]);
     resource.template = template
@@ -53,10 +54,11 @@ export class ReviewPresenter {
   /** The answer to a command. Whoever has just answered sees their own answer, so that they can undo it. */
   written({ review, unit }: Changed): Promise<ReviewResource> {
     const answeredNow = unit.draft.events.some(({ event }) => event.type === 'review.answered');
-    return this.present(review, unit.read, answeredNow || unit.actor.type === 'person');
+    return this.present(review, unit, answeredNow || unit.actor.type === 'person');
   }
 
-  private async present(review: Review, read: ContentReader, inInbox: boolean): Promise<ReviewResource> {
+  private async present(review: Review, vault: VaultReader, inInbox: boolean): Promise<ReviewResource> {
+    const { read } = vault;
     const { header, terms, stage, lastAction } = review;
     const decision = finalDecision(review);
     const approval = authorization(review) ?? (decision?.value ? decision : undefined);
@@ -77,7 +79,7 @@ export class ReviewPresenter {
       notesRef && readMembers(read, notesRef),
       approval && read(approval.value),
       approval && approval !== decision ? readMembers(read, approval.notes) : undefined,
-      header.callback && this.store.vault.openJson<Destination>(header.callback.target),
+      header.callback && vault.openJson<Destination>(header.callback.target),
       this.context.shownPolicy(review),
     ]);
     const fields = await this.context.fields(review, payload ?? EMPTY_OBJECT, read);
