@@ -47,6 +47,21 @@ describe.each([
     expect(await store.views.state(counter, fresh(), id)).toBeUndefined();
   });
 
+  test('a unit finds streams by their columns, as its own draft leaves them', async () => {
+    const [kept, moved, other, added] = Array.from({ length: 4 }, fresh).sort();
+    await Promise.all([kept, moved, other].map((id) => change(store, id, { small: id === other ? 8 : 7 })));
+    const unit = new Unit(await drafted(moved, { small: 8 }), { actor: ACTOR });
+    unit.append(counter, { projectId: PROJECT, id: added }, [{ type: 'counter.changed', small: 7 }]);
+    const ids = async (small, project = PROJECT) =>
+      (await unit.find(counter, project, { small })).map(({ id }) => id);
+    expect(await Promise.all([ids(7), ids(8), ids(9), ids(7, fresh())])).toEqual([
+      [kept, added],
+      [moved, other],
+      [],
+      [],
+    ]);
+  });
+
   test('a conflict, a duplicate and a bad row each fail only their own commit, and store nothing', async () => {
     const ids = Array.from({ length: 7 }, fresh);
     const stale = await drafted(ids[1]);

@@ -65,6 +65,21 @@ describe.each([
     expect(await cluster.echoed()).toEqual(await cluster.texts('note.written'));
   });
 
+  test('events with one subject are handled in turn, beside other subjects and in one commit', async () => {
+    for (const text of ['a1', 'a2', 'b1', 'a3']) await cluster.write(text);
+    const drafts = new Set();
+    await cluster.consumer({
+      subject: ({ event }) => event.text[0],
+      handle: async (recorded, unit) => {
+        drafts.add(unit.draft);
+        if (recorded.event.text === 'a1') await eventually(() => expect(unit.draft.events).toHaveLength(1));
+        await echo.handle(recorded, unit);
+      },
+    });
+    expect(await cluster.echoed()).toEqual(['b1', 'a1', 'a2', 'a3']);
+    expect(drafts.size).toBe(1);
+  });
+
   test('gaps, repeats and a rewound stream change nothing', async () => {
     const broker = await cluster.broker();
     await cluster.consumer();

@@ -33,14 +33,17 @@ type RunRequested = EventOf<ReviewEvent, 'review.run_requested'>;
 export class ChainsController {
   constructor(private readonly database: Database) {}
 
-  @ReactsTo<RunRequested>('review.run_requested', { independent: true })
+  @ReactsTo<RunRequested>('review.run_requested', { subject: ({ event }) => event.run.id })
   start({ event: { type, ...start }, projectId, actor }: Recorded<RunRequested>, unit: Unit): void {
     unit
       .as(actor)
       .append(chainAggregate, { projectId, id: start.run.id }, [{ type: 'chain.started', ...start }]);
   }
 
-  @ReactsTo<StepEvent>(STEP_EVENTS, { when: (recorded) => runIdOf(recorded) !== undefined })
+  @ReactsTo<StepEvent>(STEP_EVENTS, {
+    when: (recorded) => runIdOf(recorded) !== undefined,
+    subject: (recorded) => runIdOf(recorded) ?? '',
+  })
   async advance(recorded: Recorded<StepEvent>, unit: Unit): Promise<void> {
     const news = newsOf(recorded);
     const run = news && (await unit.load(chainAggregate, recorded.projectId, runIdOf(recorded) ?? ''));

@@ -39,7 +39,7 @@ export class WorkflowCalls {
     this.tokenKey = sealer.derive(ROUND_TOKEN_PURPOSE);
   }
 
-  @ReactsTo<Called>('workflow_run.called', { independent: true })
+  @ReactsTo<Called>('workflow_run.called', { subject: ({ streamId }) => streamId })
   async call({ event: { call }, projectId, streamId: runId }: Recorded<Called>, unit: Unit): Promise<void> {
     const [project, authored = EMPTY_OBJECT] = await Promise.all([
       this.store.views.state(projectAggregate, projectId, projectId),
@@ -67,21 +67,14 @@ export class WorkflowCalls {
   }
 
   /** Once a round is over, a retry of its call would start work that nobody is waiting for. */
-  @ReactsTo<WorkflowRunEvent>([
-    'workflow_run.work_produced',
-    'workflow_run.answered',
-    'workflow_run.step_ended',
-  ])
+  @ReactsTo<WorkflowRunEvent>(
+    ['workflow_run.work_produced', 'workflow_run.answered', 'workflow_run.step_ended'],
+    { subject: ({ streamId }) => streamId },
+  )
   async withdraw({ projectId, streamId: runId }: Recorded, unit: Unit): Promise<void> {
-    const pending = await this.store.database.query<{ id: string }>(
-      `select id from deliveries where run_id = $1 and status = 'pending' and profile = 'workflow'`,
-      [runId],
-    );
-    for (const { id } of pending) {
-      const delivery = await unit.load(deliveryAggregate, projectId, id);
-      if (delivery?.status !== 'pending') continue;
+    const pending = { run_id: runId, status: 'pending', profile: 'workflow' };
+    for (const delivery of await unit.find(deliveryAggregate, projectId, pending))
       unit.append(deliveryAggregate, delivery, [{ type: 'delivery.suppressed', reason: 'withdrawn' }]);
-    }
   }
 }
 

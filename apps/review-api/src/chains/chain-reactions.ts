@@ -1,6 +1,5 @@
 import { CHAIN_ENDINGS, found } from '@countersign/contracts';
 import type { ChainEnding, ChainEvent, EventOf, Recorded } from '@countersign/contracts';
-import { EventStore } from '@countersign/event-store';
 import type { Unit } from '@countersign/event-store';
 import { ReactsTo } from '@countersign/messaging';
 import { Controller } from '@nestjs/common';
@@ -14,16 +13,13 @@ type StepRequested = EventOf<ChainEvent, 'chain.step_requested'>;
 
 @Controller()
 export class ChainReactions {
-  constructor(
-    private readonly store: EventStore,
-    private readonly effects: RunEffects,
-  ) {}
+  constructor(private readonly effects: RunEffects) {}
 
-  @ReactsTo<StepRequested>('chain.step_requested')
+  @ReactsTo<StepRequested>('chain.step_requested', { subject: ({ streamId }) => streamId })
   async openStep({ event: { run, turn }, projectId }: Recorded<StepRequested>, unit: Unit): Promise<void> {
     const { templateId, id: stepId } = turn.step;
     const [earlier, template] = await Promise.all([
-      loadSteps(this.store, unit, projectId, run.id),
+      loadSteps(unit, projectId, run.id),
       templateId === undefined ? undefined : unit.load(templateAggregate, projectId, templateId),
     ]);
     const first = found(
@@ -44,7 +40,7 @@ export class ChainReactions {
       unit.append(reviewAggregate, { projectId, id }, [event]);
   }
 
-  @ReactsTo<ChainEnding>(CHAIN_ENDINGS)
+  @ReactsTo<ChainEnding>(CHAIN_ENDINGS, { subject: ({ streamId }) => streamId })
   end(recorded: Recorded<ChainEnding>, unit: Unit): Promise<void> {
     return this.effects.end(unit, recorded);
   }

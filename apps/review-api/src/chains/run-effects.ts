@@ -35,7 +35,7 @@ export class RunEffects {
 
   /** Tells every step how the run ended. Doing it twice changes nothing. */
   async end(unit: Unit, { event, projectId, streamId }: Recorded<ChainEnding>): Promise<void> {
-    const steps = (await loadSteps(this.store, unit, projectId, streamId)).filter(({ run }) => !run);
+    const steps = (await loadSteps(unit, projectId, streamId)).filter(({ run }) => !run);
     await this.close(unit, steps, event.type === 'chain.aborted' ? 'cancelled' : 'superseded');
     const result: RunResult = {
       status: STATUS[event.type],

@@ -103,6 +103,20 @@ export class Unit implements VaultReader {
     return state?.projectId === projectId ? (state as S) : undefined;
   }
 
+  /** Loads the streams whose view columns have these values, as this unit's draft leaves them, in order of id. */
+  async find<S extends Identified>(aggregate: Aggregate<S>, projectId: string, where: Row): Promise<S[]> {
+    for (const snapshot of await this.draft.views.find(aggregate, projectId, where))
+      this.track(aggregate, snapshot);
+    const found: S[] = [];
+    for (const stream of this.draft.streams.values()) {
+      const state = stream.current?.state as S | undefined;
+      if (stream.aggregate !== aggregate || state?.projectId !== projectId) continue;
+      const columns = aggregate.columns?.(state);
+      if (Object.entries(where).every(([column, value]) => columns?.[column] === value)) found.push(state);
+    }
+    return found.sort((left, right) => (left.id < right.id ? -1 : 1));
+  }
+
   /** Uses a snapshot from a cache or a query. If it is stale, the commit conflicts. */
   assume<S extends Identified>(aggregate: Aggregate<S>, snapshot: Snapshot<S>): S {
     this.draft.assumed = true;

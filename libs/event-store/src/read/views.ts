@@ -1,4 +1,4 @@
-import type { Aggregate, Identified } from '@countersign/contracts';
+import type { Aggregate, Identified, Row } from '@countersign/contracts';
 import type { Database } from '../database/database.js';
 import { batched, keyRows } from './batched.js';
 
@@ -22,6 +22,7 @@ export function isId(text: string): boolean {
 /** Reads streams' current states. Every read names its project, so another project's id is simply absent. */
 export class Views {
   private readonly loaders = new Map<string, (key: string) => Promise<Snapshot | undefined>>();
+  private readonly finders = new Map<string, (where: string) => Promise<Snapshot[] | undefined>>();
 
   constructor(private readonly database: Database) {}
 
@@ -42,6 +43,36 @@ export class Views {
     id: string,
   ): Promise<S | undefined> {
     return (await this.load(aggregate, projectId, id))?.state;
+  }
+
+  /** The streams whose view columns have these values. One of the columns must be indexed. */
+  async find<S extends Identified>(
+    { table }: Aggregate<S>,
+    projectId: string,
+    where: Row,
+  ): Promise<Snapshot<S>[]> {
+    const columns = Object.keys(where);
+    const name = [table, ...columns].join();
+    let finder = this.finders.get(name);
+    if (!finder) this.finders.set(name, (finder = batched((keys) => this.search(table, columns, keys))));
+    const found = (await finder(JSON.stringify(where))) ?? [];
+    return found.filter(({ state }) => state.projectId === projectId) as Snapshot<S>[];
+  }
+
+  private async search(
+    table: string,
+    columns: string[],
+    keys: readonly string[],
+  ): Promise<Map<string, Snapshot[]>> {
+    const matches = columns.map((column) => `${column} = wanted.${column}`).join(' and ');
+    const rows = await this.database.query<Snapshot & { ordinality: number }>(
+      `select ordinality, found.* from json_populate_recordset(null::${table}, $1) with ordinality wanted,
+       lateral (select version, state from ${table} where ${matches} offset 0) found`,
+      [`[${keys.join()}]`],
+    );
+    const found = keys.map((key): [string, Snapshot[]] => [key, []]);
+    for (const { ordinality, ...snapshot } of rows) found[ordinality - 1]?.[1].push(snapshot);
+    return new Map(found);
   }
 
   private async fetch(table: string, keys: readonly string[]): Promise<Map<string, Snapshot>> {

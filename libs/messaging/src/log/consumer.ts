@@ -30,6 +30,11 @@ export interface ReactionOptions {
    * beside them and share their commit. Otherwise those are committed first.
    */
   independent?: boolean;
+  /**
+   * Names what the event is about, such as a run. The reaction depends only on earlier reactions with the
+   * same subject, and reads what they wrote through its unit. It then waits for those, and shares their commit.
+   */
+  subject?: (recorded: Recorded) => string;
 }
 
 export interface Reaction extends ReactionOptions {
@@ -105,7 +110,7 @@ export class Consumer {
     for (const recorded of events) {
       const reactions = this.reactionsTo(recorded);
       if (reactions.length === 0) continue;
-      if (reactions.every((reaction) => reaction.independent)) group.push(recorded);
+      if (reactions.every((reaction) => reaction.independent || reaction.subject)) group.push(recorded);
       else {
         await this.applyGroup(group);
         await this.applyGroup([recorded]);
@@ -144,14 +149,19 @@ export class Consumer {
       const unit = new Unit(draft, { actor: systemActor(this.name), traceparent });
       for (const reaction of this.reactionsTo(recorded)) await reaction.handle(recorded, unit);
     };
-    await Promise.all(
-      events.map((recorded) =>
+    const latest = new Map<string, Promise<void>>();
+    const inTurn = (recorded: Recorded): Promise<void> => {
+      const subjects = this.reactionsTo(recorded).flatMap((reaction) => reaction.subject?.(recorded) ?? []);
+      const handled = Promise.all(subjects.flatMap((subject) => latest.get(subject) ?? [])).then(() =>
         traced(
           () => spanOf(recorded),
           () => handle(recorded),
         ),
-      ),
-    );
+      );
+      for (const subject of subjects) latest.set(subject, handled);
+      return handled;
+    };
+    await Promise.all(events.map(async (recorded) => inTurn(recorded)));
     return draft;
   }
 

@@ -6,6 +6,7 @@ export const LOG_TRANSPORT = Symbol('countersign log');
 interface TypedReactionOptions<E extends DomainEvent> {
   when?: (recorded: Recorded<E>) => boolean;
   independent?: boolean;
+  subject?: (recorded: Recorded<E>) => string;
 }
 
 /**

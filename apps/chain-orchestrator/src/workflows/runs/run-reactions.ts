@@ -22,7 +22,7 @@ type ReviewEnded = EventOf<ReviewEvent, 'review.decided' | 'review.closed'>;
 export class RunReactions {
   constructor(private readonly runs: Runs) {}
 
-  @ReactsTo<Evaluated>('work_unit.evaluated')
+  @ReactsTo<Evaluated>('work_unit.evaluated', { subject: ({ event }) => event.runId })
   evaluated({ event, projectId, streamId: workUnitId }: Recorded<Evaluated>, unit: Unit): Promise<void> {
     const { decision, verdict, confidence, reviews: answers } = event.evaluation;
     const reviews = answers.filter(({ excluded }) => excluded === null).length;

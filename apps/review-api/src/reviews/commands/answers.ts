@@ -75,7 +75,7 @@ export class Answers {
   /** Loading the other seats guards them, so two answers at once cannot both get through. */
   private async oneSeatEach(unit: Unit, review: Review, answer: Answer): Promise<void> {
     const mine = identities(answer);
-    for (const { header, stage } of await loadRunSteps(this.store, unit, review)) {
+    for (const { header, stage } of await loadRunSteps(unit, review)) {
       const sameTurn = header.seat?.turn === review.header.seat?.turn;
       if (
         sameTurn &&

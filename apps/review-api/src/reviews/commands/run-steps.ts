@@ -10,19 +10,12 @@ export async function stepIds(store: EventStore, projectId: string, runId: strin
   return rows.map(({ id }) => id).sort();
 }
 
-export async function loadSteps(
-  store: EventStore,
-  unit: Unit,
-  projectId: string,
-  runId: string,
-): Promise<Review[]> {
-  const ids = await stepIds(store, projectId, runId);
-  const steps = await Promise.all(ids.map((id) => unit.load(reviewAggregate, projectId, id)));
-  return steps.filter((step) => step !== undefined);
+export function loadSteps(unit: Unit, projectId: string, runId: string): Promise<Review[]> {
+  return unit.find(reviewAggregate, projectId, { run_id: runId });
 }
 
 /** Every review of the same request: the steps of its chain run, or just itself. */
-export async function loadRunSteps(store: EventStore, unit: Unit, review: Review): Promise<Review[]> {
+export async function loadRunSteps(unit: Unit, review: Review): Promise<Review[]> {
   const { seat } = review.header;
-  return seat ? loadSteps(store, unit, review.projectId, seat.runId) : [review];
+  return seat ? loadSteps(unit, review.projectId, seat.runId) : [review];
 }

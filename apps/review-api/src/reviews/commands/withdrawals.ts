@@ -33,8 +33,7 @@ export class Withdrawals {
   ): Promise<void> {
     const steps: Review[] = [];
     // What was already due, such as the end of an undo window, happened first.
-    for (const step of await loadRunSteps(this.store, unit, review))
-      steps.push(await this.deadlines.catchUp(unit, step));
+    for (const step of await loadRunSteps(unit, review)) steps.push(await this.deadlines.catchUp(unit, step));
     const { seat } = review.header;
     const first = steps.find(({ id }) => id === seat?.firstReviewId);
     // A run may be between two steps, so the orchestrator is told directly.
