@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { answerCall } from '@countersign/sdk';
 import { freePort, temporaryFolder } from '@countersign/testing';
 import { deployed, EMAIL, eventually, receiver } from '../support/index.js';
 import { cli, cliJson, start, UUID } from './command.js';
@@ -105,8 +106,8 @@ describe('templates apply', () => {
     expect(await cliJson(admin, 'templates', 'apply', exported)).toMatchObject(same);
   });
 
-  test('takes several documents, as Windows saves them', async () => {
-    const file = saved('t.yml', `\uFEFF---\n${yaml('one')}---\n${yaml('two')}---\n`.replaceAll('\n', '\r\n'));
+  test.each(['\r\n', '\r'])('takes several documents, with a byte-order mark and %j', async (ending) => {
+    const file = saved('t.yml', `\uFEFF---\n${yaml('one')}---\n${yaml('two')}---\n`.replaceAll('\n', ending));
     expect((await cli(admin, 'templates', 'apply', file)).out).toMatch(/^Applied one .*\nApplied two .*\n$/);
   });
 
@@ -140,6 +141,39 @@ test('workflow check needs no server, and points at the fault', async () => {
     code: 1,
     out: expect.stringContaining(`${file}:2:8: `),
   });
+});
+
+test('a workflow is applied and run, and its exit code follows the verdict', async () => {
+  await cliJson(admin, 'workflows', 'apply', 'examples/workflows/reviewed-publish.workflow');
+  const critics = ['a', 'b', 'c', 'd', 'e'];
+  await cliJson(admin, 'workflows', 'add-agent', 'a', '--competencies', 'editorial');
+  for (const name of critics.slice(1))
+    await admin.ok('POST', '/agents', { name, competencies: ['editorial'] });
+  const [hook, secret] = [await receiver(), 's'.repeat(32)];
+  hook.respond = (response, { body }) => {
+    response.end();
+    const asked = body.payload.answered_by;
+    return answerCall(
+      body,
+      asked ? { answer: 'no', agent: critics[asked.length] } : { work_unit_name: 'w' },
+      secret,
+    );
+  };
+  const input = JSON.stringify({ url: hook.url, reviewer_url: hook.url, secret });
+  const { code, out } = await cli(
+    { ...agent, input },
+    'workflows',
+    'run',
+    'reviewed_publish',
+    '-i',
+    '@-',
+    '-w',
+  );
+  expect([code, out]).toEqual([2, expect.stringMatching(/v1: rejected\n.*\nno .* w\n$/)]);
+  expect((await cli(agent, 'workflows', 'runs', '--status', 'rejected')).out).toContain(
+    'reviewed_publish v1',
+  );
+  expect((await cli(agent, 'workflows', 'agents')).out).toMatch(/\na +0\.\d\d ± .* editorial/);
 });
 
 test('listen verifies webhooks and callbacks, and refuses what is unsigned', async () => {

@@ -4,8 +4,8 @@ import { launch, UUID } from '../cli/command.js';
 import { deployed, eventually, receiver } from '../support/index.js';
 
 const deployment = deployed('one process');
-let agent, reviewer;
-beforeEach(async () => ({ agent, reviewer } = await deployment.project()));
+let admin, agent, reviewer;
+beforeEach(async () => ({ admin, agent, reviewer } = await deployment.project()));
 
 test('the LangGraph.js graph pauses, redrafts on request, and sends what was approved', async () => {
   const graph = launch(process.execPath, ['examples/langgraph/refund-email.js'], agent);
@@ -39,4 +39,11 @@ test('the n8n recipe’s request calls back once, when the request is settled', 
   await reviewer.decide(id);
   expect((await hook.got()).body).toMatchObject({ type: 'review.decided', authorized: true });
   expect(await agent.deliveries(`review_id=${id}`)).toHaveLength(1);
+});
+
+test('the workflow service produces work and has it reviewed', async () => {
+  const { code, out, err } = await launch(process.execPath, ['examples/workflow-service/publish.js'], admin)
+    .ended;
+  expect({ code, err }).toEqual({ code: 0, err: '' });
+  expect(out).toMatch(/^completed .*"verdict":"yes"/);
 });

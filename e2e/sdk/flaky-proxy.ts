@@ -1,6 +1,9 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 
+const servers = [];
+afterEach(() => servers.splice(0).forEach((server) => server.close().closeAllConnections()));
+
 /** A proxy that passes every request on, and loses the first response to each of the given kinds. */
 export async function losingResponses(target: string, ...kinds: RegExp[]) {
   const seen: string[] = [];
@@ -18,6 +21,7 @@ export async function losingResponses(target: string, ...kinds: RegExp[]) {
     outgoing.on('close', () => onward.destroy());
     incoming.pipe(onward);
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  servers.push(server);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   return { url: `http://127.0.0.1:${server.address().port}`, seen };
 }

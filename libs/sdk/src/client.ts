@@ -1,8 +1,10 @@
+import { Agents, WorkUnits } from './resources/agents.js';
 import { Chains } from './resources/chains.js';
 import { Deliveries } from './resources/deliveries.js';
 import { Feedback } from './resources/feedback.js';
 import { Keys } from './resources/keys.js';
 import { Templates } from './resources/templates.js';
+import { WorkflowRuns, Workflows } from './resources/workflows.js';
 import { streamEvents } from './reviews/events.js';
 import type { StreamEvent, StreamOptions } from './reviews/events.js';
 import type { Outcome } from './reviews/outcome.js';
@@ -25,6 +27,10 @@ export class Countersign {
   readonly keys: Keys;
   readonly deliveries: Deliveries;
   readonly feedback: Feedback;
+  readonly workflows: Workflows;
+  readonly workflowRuns: WorkflowRuns;
+  readonly agents: Agents;
+  readonly workUnits: WorkUnits;
   private readonly transport: Transport;
 
   constructor(options: ClientOptions = {}) {
@@ -35,6 +41,10 @@ export class Countersign {
     this.keys = new Keys(transport);
     this.deliveries = new Deliveries(transport);
     this.feedback = new Feedback(transport);
+    this.workflows = new Workflows(transport);
+    this.workflowRuns = new WorkflowRuns(transport);
+    this.agents = new Agents(transport);
+    this.workUnits = new WorkUnits(transport);
   }
 
   get url(): string {

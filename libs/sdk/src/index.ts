@@ -1,11 +1,14 @@
 export * from './client.js';
 export { readSigned } from './receiving/read-signed.js';
 export * from './receiving/verify.js';
+export * from './receiving/workflow-service.js';
+export type * from './resources/agents.js';
 export type * from './resources/chains.js';
 export type * from './resources/deliveries.js';
 export type * from './resources/feedback.js';
 export type * from './resources/keys.js';
 export type * from './resources/templates.js';
+export type * from './resources/workflows.js';
 export type { StreamEvent, StreamOptions } from './reviews/events.js';
 export type { Approved, ChangesRequested, Outcome, ReviewRecord } from './reviews/outcome.js';
 export type * from './reviews/types.js';

@@ -4,4 +4,4 @@
 export { canonical, sameJson } from '../../contracts/src/json/canonical.js';
 export { ExactJson, stringify } from '../../contracts/src/json/exact-json.js';
 export { passphraseFingerprint, signatures, type SignedMessage } from '../../crypto/src/signatures.js';
-export { sameSecret } from '../../crypto/src/tokens.js';
+export { sameSecret, sha256 } from '../../crypto/src/tokens.js';

@@ -37,7 +37,9 @@ function fromJson(text: string): unknown {
 }
 
 function fromYaml(text: string): unknown[] {
-  const values = parseAllDocuments(text, { intAsBigInt: true, merge: true }).map((document) => {
+  // YAML counts a lone CR as a line break, and the parser does not.
+  const lines = text.replace(/\r\n?/g, '\n');
+  const values = parseAllDocuments(lines, { intAsBigInt: true, merge: true }).map((document) => {
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw new Error(problem.message.replace(/:\n.*/s, '.'));
     return document.toJS() as unknown;
