@@ -18,6 +18,13 @@ const STATUSES: Record<DeliveryStatus, [label: string, tone: Tone]> = {
   suppressed: ['Suppressed', 'neutral'],
 };
 
+interface Options {
+  /** Adds a link to each delivery's review. */
+  linked?: boolean;
+  /** Each starts open. */
+  expanded?: boolean;
+}
+
 function Repeat({ path }: { path: string }): ReactNode {
   const [asking, setAsking] = useState(false);
   const retry = useCommand(() => api.post(`${path}/retry`), {
@@ -60,6 +67,11 @@ function Details({ delivery, linked }: { delivery: Delivery; linked?: boolean })
   const path = `/webhooks/deliveries/${id}`;
   const manages = useSession().may('callbacks.manage');
   const { attempt_log } = useApi<Delivery>(path, { follows: [id], enabled: manages }).data ?? delivery;
+  const relative = (other: string): ReactNode => (
+    <div key={other} className="mono">
+      {manages ? <Link href={`/health/deliveries/${other}`}>{other}</Link> : other}
+    </div>
+  );
   return (
     <div className="stack delivery-details">
       <Facts
@@ -67,8 +79,8 @@ function Details({ delivery, linked }: { delivery: Delivery; linked?: boolean })
           ['To', url && <Text>{url}</Text>],
           ['Id', <code>{id}</code>],
           ['Review', linked && review_id && <Link href={`/reviews/${review_id}`}>Open the review</Link>],
-          ['Resend of', replay_of && <code>{replay_of}</code>],
-          ['Resent as', replayed_as.length > 0 && <code>{replayed_as.join(', ')}</code>],
+          ['Resend of', replay_of && relative(replay_of)],
+          ['Resent as', replayed_as.length > 0 && replayed_as.map(relative)],
           ['Next attempt', status === 'pending' && next_attempt_at && <RelativeTime at={next_attempt_at} />],
           ...attempt_log.map(
             ({ attempt, at, status_code, error, duration_ms, response }): [string, ReactNode] => [
@@ -93,8 +105,8 @@ function Details({ delivery, linked }: { delivery: Delivery; linked?: boolean })
   );
 }
 
-function Row({ delivery, linked }: { delivery: Delivery; linked?: boolean }): ReactNode {
-  const [open, setOpen] = useState(false);
+function Row({ delivery, linked, expanded = false }: { delivery: Delivery } & Options): ReactNode {
+  const [open, setOpen] = useState(expanded);
   const { event_type, url, status, attempts, max_attempts, replay_of, created_at } = delivery;
   const [label, tone] = STATUSES[status];
   return (
@@ -126,18 +138,11 @@ function Row({ delivery, linked }: { delivery: Delivery; linked?: boolean }): Re
   );
 }
 
-/** `linked` adds a link to each delivery's review. */
-export function DeliveryList({
-  deliveries,
-  linked,
-}: {
-  deliveries: Delivery[];
-  linked?: boolean;
-}): ReactNode {
+export function DeliveryList({ deliveries, ...options }: { deliveries: Delivery[] } & Options): ReactNode {
   return (
     <ul className="plain-list deliveries">
       {deliveries.map((delivery) => (
-        <Row key={delivery.id} delivery={delivery} linked={linked} />
+        <Row key={delivery.id} delivery={delivery} {...options} />
       ))}
     </ul>
   );

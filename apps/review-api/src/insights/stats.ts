@@ -40,6 +40,12 @@ export class Stats {
       total: sum(counts),
       ...breakdown(counts),
       by_template: byTemplate.sort((a, b) => b.count - a.count),
+      template_breakdowns: Object.fromEntries(
+        byTemplate.map(({ template_slug: slug }) => [
+          slug,
+          breakdown(counts.filter((count) => count.template_slug === slug)),
+        ]),
+      ),
       reviews_per_day: days,
     };
   }

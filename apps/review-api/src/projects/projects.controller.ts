@@ -9,6 +9,7 @@ import {
 } from '@countersign/contracts';
 import type { Page, Project } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
+import { Settings } from '@countersign/runtime';
 import { Controller, Get, Post, Put } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Input, Operation, Who } from '../http/operation.js';
@@ -35,6 +36,7 @@ export class ProjectsController {
     private readonly store: EventStore,
     private readonly projects: Projects,
     private readonly founding: Founding,
+    private readonly installation: Settings,
   ) {}
 
   @Post('projects')
@@ -77,6 +79,17 @@ export class ProjectsController {
     @Input(ProjectSettingsDto) input: ProjectSettingsDto,
   ): Promise<object> {
     return presentProject(await this.projects.configure(caller, input));
+  }
+
+  @Get('settings/notifications')
+  @Operation('admin', 'Say which notification channels are set up')
+  async notifications(@Who() { projectId }: Caller): Promise<object> {
+    const { settings } = await this.projects.get(projectId);
+    return {
+      object: 'notification_channels',
+      email: this.installation.smtpUrl !== undefined,
+      slack: settings.slack_webhook !== null,
+    };
   }
 
   @Get('settings/hmac-secret')

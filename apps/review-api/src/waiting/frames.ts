@@ -16,7 +16,7 @@ export interface Frame {
 }
 
 /** The inbox also hears that these have changed, answers inside their undo window included. */
-const INBOX_KINDS = /^(review|template|project|note|chain|delivery|workflow_run)\./;
+const INBOX_KINDS = /^(review|template|project|note|chain|delivery|workflow_run|work_unit|agent)\./;
 
 function isPublic(recorded: Recorded): recorded is Recorded<PublicReviewEvent> {
   return (PUBLIC_REVIEW_EVENTS as readonly string[]).includes(recorded.event.type);

@@ -51,6 +51,6 @@ export class CreateSubscriptionDto {
 export class UpdateSubscriptionDto {
   @Optional(url) url?: string;
   @Optional(eventFilter) events?: string[];
-  @Optional(line()) description?: string;
+  @Clearable(line()) description?: string | null;
   @Optional(flag) enabled?: boolean;
 }
