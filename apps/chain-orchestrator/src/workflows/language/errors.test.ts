@@ -83,6 +83,7 @@ test.each([
   ['256 KiB', '#'.repeat(LIMITS.sourceBytes)],
   ['32 deep', gated(`payload {"a": ${'['.repeat(100_000)}`)],
   ['32 deep', gated(`until state ${'('.repeat(100_000)}`)],
+  ['at most 1000', `${call('minimum_reviews=50')}\n`.repeat(21)],
   ['100 steps', 'then ask "a"\n'.repeat(LIMITS.steps + 1)],
   ['10 comparisons', gated(`until state ${'rounds != 2 and '.repeat(10_000)} rounds > 1`)],
 ])('past the limit of %s, the error names it', (limit, body) => {

@@ -25,6 +25,9 @@ export function admitCancel(review: Review, acting: Acting): Refused | undefined
   const { stage, header, run } = review;
   const notOwner = unlessOwner(review, acting, 'cancel');
   if (notOwner) return notOwner;
+  // An agent that could withdraw the checks on its own work could choose the sample.
+  if (header.origin?.kind === 'spot_check' && acting.role !== 'admin')
+    return refuse('forbidden', 'not_review_owner', 'Only an administrator can cancel a spot check.');
   if (header.seat) {
     if (!run || run.status === 'aborted') return undefined;
     return refuse(
