@@ -1,4 +1,5 @@
 import type { Nodes, Root, RootContent } from 'mdast';
+import { memo } from 'react';
 import type { ReactNode } from 'react';
 import ReactMarkdown from 'react-markdown';
 import type { Components } from 'react-markdown';
@@ -68,7 +69,7 @@ const COMPONENTS: Components = {
   h2: 'h3',
 };
 
-export default function RenderedMarkdown({ children }: { children: string }): ReactNode {
+function RenderedMarkdown({ children }: { children: string }): ReactNode {
   return (
     <div className="markdown" dir="auto">
       {/* Addresses are judged by OutsideLink and Media, which also show the ones that they refuse. */}
@@ -82,3 +83,5 @@ export default function RenderedMarkdown({ children }: { children: string }): Re
     </div>
   );
 }
+
+export default memo(RenderedMarkdown);

@@ -98,7 +98,7 @@ export function FieldRow({ field, value, changed, problem, editing, note }: Fiel
         </div>
       )}
       {problem && (
-        <p id={`${id}-problem`} className="field-error">
+        <p id={`${id}-problem`} className="field-error" data-problem>
           {problem}
         </p>
       )}

@@ -5,6 +5,8 @@ import type { ReactNode } from 'react';
 import { Link, Redirect, Route, Router, Switch, useLocation } from 'wouter';
 import { BASE_PATH, queryClient } from '../api/index.js';
 import { consolePages } from '../console/index.js';
+import { QueuePage } from '../queue/queue-page.js';
+import { usePlace } from '../queue/queue.js';
 import { SessionContext, useSessionQuery } from '../session/session.js';
 import { EmptyState, Loaded, Toasts } from '../ui/index.js';
 import { CrashGuard } from './crash-guard.js';
@@ -12,6 +14,7 @@ import { Layout } from './layout.js';
 import { Page } from './page.js';
 
 const SignInPage = lazy(() => import('../session/sign-in-page.js'));
+const SignerPage = lazy(() => import('../signer/signer-page.js'));
 const WelcomePage = lazy(() => import('../session/welcome-page.js'));
 
 function ToSignIn(): ReactNode {
@@ -29,6 +32,12 @@ function NotFound(): ReactNode {
   );
 }
 
+/** One route for a tray and its reviews, so that the list stays as it is while they are opened. */
+function Reviewing(): ReactNode {
+  const { tray, ...place } = usePlace();
+  return tray ? <QueuePage key={tray} place={{ tray, ...place }} /> : <NotFound />;
+}
+
 function SignedIn(): ReactNode {
   return (
     <Loaded query={useSessionQuery()}>
@@ -42,7 +51,7 @@ function SignedIn(): ReactNode {
                     <Content />
                   </Route>
                 ))}
-                <Route component={NotFound} />
+                <Route component={Reviewing} />
               </Switch>
             </Layout>
           </SessionContext>
@@ -63,6 +72,7 @@ export function App(): ReactNode {
             <Switch>
               <Route path="/sign-in" component={SignInPage} />
               <Route path="/welcome" component={WelcomePage} />
+              <Route path="/r/:token" component={SignerPage} />
               <Route component={SignedIn} />
             </Switch>
           </Suspense>

@@ -28,6 +28,4 @@ export interface Extension {
   navigation: NavigationGroup[];
   /** Shown under a review's timeline. */
   ReviewHistory?: ComponentType<{ reviewId: string }>;
-  /** Shown while a project has no reviews at all. */
-  FirstReview?: ComponentType;
 }

@@ -1,7 +1,8 @@
-import { Archive, Inbox, WifiOff } from 'lucide-react';
+import { WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { consolePages } from '../console/index.js';
+import { TRAYS, usePlace } from '../queue/queue.js';
 import { useSession } from '../session/session.js';
 import { Badge } from '../ui/index.js';
 import { AccountMenu } from './account-menu.js';
@@ -9,15 +10,7 @@ import type { NavigationEntry } from './extension.js';
 import logo from './logo.svg';
 import { drawerOpen } from './page.js';
 
-function Entry({
-  entry,
-  current,
-  children,
-}: {
-  entry: NavigationEntry;
-  current: boolean;
-  children?: ReactNode;
-}): ReactNode {
+function Entry({ entry, current }: { entry: NavigationEntry; current: boolean }): ReactNode {
   return (
     <Link
       className="navigation-entry"
@@ -27,7 +20,6 @@ function Entry({
     >
       <entry.icon />
       <span className="grow truncate">{entry.label}</span>
-      {children}
     </Link>
   );
 }
@@ -35,6 +27,7 @@ function Entry({
 export function Sidebar({ connected }: { connected: boolean }): ReactNode {
   const { project, may } = useSession();
   const [location] = useLocation();
+  const { tray } = usePlace();
   const groups = consolePages.navigation
     .map((group) => ({ ...group, entries: group.entries.filter(({ scope }) => !scope || may(scope)) }))
     .filter(({ entries }) => entries.length > 0);
@@ -51,11 +44,9 @@ export function Sidebar({ connected }: { connected: boolean }): ReactNode {
         <span className="truncate">{project.name}</span>
       </div>
       <div className="navigation">
-        <Entry entry={{ href: '/', label: 'Inbox', icon: Inbox }} current={location === '/'} />
-        <Entry
-          entry={{ href: '/history', label: 'History', icon: Archive }}
-          current={location === '/history'}
-        />
+        {Object.entries(TRAYS).map(([name, entry]) => (
+          <Entry key={name} entry={entry} current={name === tray} />
+        ))}
         {groups.map(({ label, entries }) => (
           <div key={label} role="group" aria-label={label}>
             <p className="navigation-label">{label}</p>

@@ -4,6 +4,7 @@ import { useId, useLayoutEffect, useRef } from 'react';
 import type { ComponentProps, ReactNode } from 'react';
 import { Button, IconButton } from './button.js';
 import type { ButtonProps } from './button.js';
+import { submitOnModEnter } from './shortcuts.js';
 import { ErrorNotice } from './states.js';
 
 /** Open for as long as it is mounted. The browser traps focus in it, and hands focus back afterwards. */
@@ -47,9 +48,7 @@ export function Dialog({ title, onClose, submit, error, wide, children }: Dialog
           event.stopPropagation();
           if (!submit?.disabled) submit?.run(new FormData(event.currentTarget));
         }}
-        onKeyDown={(event) => {
-          if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) event.currentTarget.requestSubmit();
-        }}
+        onKeyDown={submitOnModEnter}
       >
         <h2 id={id}>{title}</h2>
         {children}

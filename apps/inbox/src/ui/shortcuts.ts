@@ -1,9 +1,12 @@
 import { useEffect, useEffectEvent } from 'react';
+import type { KeyboardEvent as ReactKeyboardEvent } from 'react';
 
 interface ShortcutOptions {
   enabled?: boolean;
   /** Also while the key is held down. Never for a decision. */
   repeats?: boolean;
+  /** Takes the key from any other binding. */
+  first?: boolean;
 }
 
 const TYPED_INTO = 'textarea, select, input:not([type="checkbox"], [type="radio"])';
@@ -12,7 +15,7 @@ const TYPED_INTO = 'textarea, select, input:not([type="checkbox"], [type="radio"
 export function useShortcut(
   key: string,
   run: () => void,
-  { enabled = true, repeats }: ShortcutOptions = {},
+  { enabled = true, repeats, first }: ShortcutOptions = {},
 ): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.key !== key || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
@@ -24,7 +27,14 @@ export function useShortcut(
   useEffect(() => {
     if (!enabled) return;
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
-    window.addEventListener('keydown', listener);
-    return () => window.removeEventListener('keydown', listener);
-  }, [enabled]);
+    window.addEventListener('keydown', listener, first);
+    return () => window.removeEventListener('keydown', listener, first);
+  }, [enabled, first]);
+}
+
+/** For a form's `onKeyDown`: Ctrl or Cmd with Enter submits it, also from a text area. */
+export function submitOnModEnter(event: ReactKeyboardEvent<HTMLFormElement>): void {
+  if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return;
+  event.preventDefault();
+  event.currentTarget.requestSubmit();
 }

@@ -144,6 +144,7 @@ export class SignerController {
     const template = header.template && (await this.catalog.byId(projectId, header.template.id));
     return {
       ...pick(resource, SHOWN),
+      in_quorum: header.seat?.quorum ?? false,
       details: pick(resource.details ?? {}, SHOWN_DETAILS),
       template: template ? pick(template.definition, ['name', 'instructions']) : null,
       available_actions: signerActions(review).map((action) => pick(action, SHOWN_OF_ACTION)),

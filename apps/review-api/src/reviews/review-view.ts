@@ -2,7 +2,7 @@ import { PRIORITIES } from '@countersign/contracts';
 import type { Aggregate, Outcome, ReviewEvent, ReviewStatus } from '@countersign/contracts';
 import { viewTable } from '@countersign/event-store';
 import type { Migration, ViewRow } from '@countersign/event-store';
-import { evolve, finalDecision, settledAt, statusOf } from './rules/review.js';
+import { evolve, finalDecision, hasEnded, settledAt, statusOf } from './rules/review.js';
 import type { Review } from './rules/review.js';
 import { nextDue } from './rules/timeline.js';
 
@@ -13,6 +13,10 @@ type Columns = {
   urgency: number;
   template_id: string | null;
   assignee: string | null;
+  /** Where the inbox lists it; null once it has ended. */
+  tray: 'todo' | 'waiting' | null;
+  /** The id of whoever has claimed it, or else its assignee. */
+  holder: string | null;
   decision: Outcome | null;
   edited: boolean;
   /** Only for a decision that a person or key made. */
@@ -41,6 +45,8 @@ function columns(review: Review): Columns {
     urgency: urgencyOf(header.priority),
     template_id: header.template?.id ?? null,
     assignee: review.assignee?.toLowerCase() ?? null,
+    tray: hasEnded(review) ? null : review.stage.is === 'open' && !review.link ? 'todo' : 'waiting',
+    holder: review.claimedBy?.id ?? review.assignee?.toLowerCase() ?? null,
     decision: decision?.outcome ?? null,
     edited: decision?.edited ?? false,
     review_ms: decision && decision.by.type !== 'system' ? decision.at - review.createdAt : null,
@@ -63,19 +69,23 @@ export const reviewAggregate: Aggregate<Review, ReviewEvent> = {
   },
 };
 
+export const QUEUE_ORDER = `urgency, coalesce(expires_at, 'infinity'), id`;
+
 // Each index slows every write, so the rarer filters have partial ones that most reviews never enter.
 const table = `
   ${viewTable(
     'reviews',
     `status text collate "C" not null, urgency smallint not null, template_id uuid, assignee text, decision text collate "C",
      edited boolean not null, review_ms bigint, expires_at timestamptz, retained_since timestamptz, run_id uuid,
-     idempotency_key text collate "C", open_subject text collate "C"`,
+     idempotency_key text collate "C", open_subject text collate "C", tray text collate "C", holder text`,
   )}
   create index reviews_by_status on reviews (project_id, status, id);
   create index reviews_by_template on reviews (project_id, template_id, id);
   create index reviews_by_decision on reviews (project_id, decision, edited, id) where decision <> 'approved' or edited;
   create index reviews_by_urgency on reviews (project_id, urgency, id) where urgency <> 2;
   create index reviews_by_assignee on reviews (project_id, assignee, id) where assignee is not null;
+  create index reviews_in_queue on reviews (project_id, tray, ${QUEUE_ORDER}) where tray is not null;
+  create index reviews_by_holder on reviews (project_id, tray, holder) where holder is not null;
   create index reviews_by_run on reviews (run_id) where run_id is not null;
   create unique index reviews_by_idempotency_key on reviews (idempotency_key) where idempotency_key is not null;
   create unique index reviews_by_open_subject on reviews (open_subject) where open_subject is not null;`;

@@ -1,4 +1,5 @@
 export * from './callback-v1.js';
+export * from './inbox.js';
 export * from './public-events.js';
 export * from './review-content.js';
 export * from './review-events.js';
