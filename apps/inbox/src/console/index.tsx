@@ -140,5 +140,4 @@ export const consolePages: Extension = {
   routes: Object.values(PLACES).flat().flatMap(routesOf),
   navigation: Object.entries(PLACES).map(([label, entries]) => ({ label, entries })),
   ReviewHistory: lazy(() => import('./audit/replay-link.js')),
-  FirstReview: lazy(() => import('./first-review.js')),
 };
