@@ -1,4 +1,5 @@
-import { EmbeddedActionsParser, EOF, type IToken, type TokenType } from 'chevrotain';
+import type { IToken, TokenType } from 'chevrotain';
+import { EmbeddedActionsParser, EOF } from './chevrotain.js';
 import type { Problems } from './problems.js';
 import { syntaxErrors } from './syntax-errors.js';
 import type {

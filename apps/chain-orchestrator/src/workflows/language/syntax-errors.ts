@@ -1,4 +1,5 @@
-import { EOF, type IParserErrorMessageProvider, type IToken, tokenLabel, type TokenType } from 'chevrotain';
+import type { IParserErrorMessageProvider, IToken, TokenType } from 'chevrotain';
+import { EOF, tokenLabel } from './chevrotain.js';
 import { didYouMean, oneOf, show } from './problems.js';
 import { Scalar, T, Word } from './tokens.js';
 
