@@ -1,5 +1,6 @@
 import { CountersignError } from '../transport/errors.js';
 import { backoff, isTransient, pause, refusal, unreachable, Watchdog } from '../transport/exchange.js';
+import { send, textOf } from '../transport/send.js';
 import type { CallOptions, Transport } from '../transport/transport.js';
 import type { Decision } from './types.js';
 
@@ -54,15 +55,14 @@ async function* connect(
 ): AsyncGenerator<StreamEvent> {
   const watchdog = new Watchdog(SILENCE_SECONDS, signal);
   try {
-    const init = { headers: transport.headers(), redirect: 'manual', signal: watchdog.signal } as const;
-    const response = await (transport.fetch ?? fetch)(url, init);
-    if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream')) {
-      throw refusal(url, response, await response.text());
-    }
+    const reply = await send(url, { headers: transport.headers(), signal: watchdog.signal }, transport.fetch);
+    if (!reply.header('content-type')?.startsWith('text/event-stream'))
+      throw refusal(url, reply, await textOf(reply));
+    const decoder = new TextDecoder();
     let rest = '';
-    for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+    for await (const chunk of reply.chunks) {
       watchdog.renew();
-      const frames = (rest + chunk).split('\n\n');
+      const frames = (rest + decoder.decode(chunk, { stream: true })).split('\n\n');
       rest = frames.pop() ?? '';
       for (const frame of frames) {
         const [, id, data] = /^id: (\d+)\ndata: (.*)$/m.exec(frame) ?? [];

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CountersignError } from './errors.js';
 import type { ErrorBody } from './errors.js';
 import { parseJson } from './json.js';
+import { send, textOf } from './send.js';
+import type { Reply } from './send.js';
 
 export interface Exchange {
   url: string;
@@ -85,25 +87,24 @@ export class Watchdog {
 type Attempt = { value: unknown } | { error: CountersignError; retryAfterMs?: number };
 
 async function attempt(request: Exchange): Promise<Attempt> {
-  const { url, method, body, fetch: send = fetch } = request;
+  const { url, method, body } = request;
   const headers = request.headers();
   const watchdog = new Watchdog(request.timeoutSeconds, request.signal);
-  let response: Response;
+  let response: Reply;
   let text: string;
   try {
-    // Following a redirect would turn a POST into a GET, and its answer would look like success.
-    response = await send(url, { method, headers, body, redirect: 'manual', signal: watchdog.signal });
-    text = await response.text();
+    response = await send(url, { method, headers, body, signal: watchdog.signal }, request.fetch);
+    text = await textOf(response);
   } catch (cause) {
     request.signal?.throwIfAborted();
-    return { error: unreachable(url, cause) };
+    return { error: unreachable(url, watchdog.signal.reason ?? cause) };
   } finally {
     watchdog.end();
   }
   if (response.status === 204) return { value: undefined };
   const value = readJson(text);
-  if (response.ok && value !== undefined) return { value };
-  const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || 0;
+  if (response.status >= 200 && response.status < 300 && value !== undefined) return { value };
+  const retryAfterMs = Number(response.header('retry-after')) * 1000 || 0;
   return { error: refusal(url, response, text), retryAfterMs };
 }
 
@@ -115,10 +116,11 @@ function readJson(text: string): unknown {
   }
 }
 
-export function refusal(url: string, { status, headers }: Response, text: string): CountersignError {
+export function refusal(url: string, reply: Reply, text: string): CountersignError {
+  const { status } = reply;
   const { error } = (readJson(text) ?? {}) as { error?: ErrorBody };
   if (typeof error?.code === 'string') return new CountersignError(status, error);
-  const location = headers.get('location');
+  const location = reply.header('location');
   const what = location ? `a redirect to ${location}` : 'something other than Countersign’s JSON';
   const message = `${new URL(url).origin} answered ${status} with ${what}. Check the URL and any proxy.`;
   return new CountersignError(status, { code: 'unexpected_response', message });
