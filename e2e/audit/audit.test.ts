@@ -86,6 +86,13 @@ inBothModes({}, (deployment) => {
       '/audit?actor=key:reviewer&action=review.decided&resource_type=review&from=2020-01-01&offset=2',
     );
     expect(decided.items.map(({ resource_id }) => resource_id)).toEqual(ids.toReversed().slice(2));
+    expect(decided.total).toBe(13);
+    expect((await admin.ok('GET', '/audit?actor=agent&action=review.decided')).total).toBe(0);
+    // These times cut through blocks.
+    const [from, to] = [events[100].event.at, events[600].event.at];
+    expect((await admin.ok('GET', `/audit?action=review.created&from=${from}&to=${to}`)).total).toBe(
+      events.filter(({ event: { type, at } }) => type === 'review.opened' && at >= from && at <= to).length,
+    );
 
     for (const id of [ids[0], ids[5], ids[12]])
       await succeeds(['audit', 'verify-receipt', (await download(agent, `/reviews/${id}/receipt`)).file]);

@@ -10,10 +10,12 @@ const tree = `
     project_id uuid, level smallint, index bigint, hash text not null, primary key (project_id, level, index));
 
   -- One row for each full block of a project's leaves. It turns a leaf's index into a position, and lets a
-  -- search skip blocks, so that the events table needs no index on type, actor or time.
+  -- search skip blocks, so that the events table needs no index on type, actor or time. The three arrays
+  -- run side by side, with an entry for each pair of type and actor.
   create table audit_blocks (
     project_id uuid, index bigint, after_position bigint not null, last_position bigint not null,
-    earliest timestamptz not null, latest timestamptz not null, types text[] not null, actors text not null,
+    earliest timestamptz not null, latest timestamptz not null, undo_ends bigint not null,
+    types text[] not null, actors text[] not null, counts integer[] not null,
     primary key (project_id, index));
   create index audit_blocks_by_position on audit_blocks (project_id, last_position);`;
 

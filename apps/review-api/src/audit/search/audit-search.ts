@@ -9,7 +9,7 @@ import {
 } from '@countersign/contracts';
 import type { Actor, AuditFilter, AuditQuery, Page } from '@countersign/contracts';
 import { leafHash } from '@countersign/crypto';
-import { Database } from '@countersign/event-store';
+import { cappedTotal, Database } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { RawBuilder } from 'kysely';
@@ -44,29 +44,33 @@ export interface AuditEntry {
 
 type Sql = RawBuilder<unknown>;
 
-/** A test of one event, and a test of a block's summary that is true if any of its events passes. */
-type Condition = { event: Sql; block?: Sql };
+interface Conditions {
+  /** Tests of `type` and of `actor`, which is JSON in lower case. They suit an event and a block's entries alike. */
+  kind: Sql[];
+  /** Tests of an event's time. */
+  time: Sql[];
+  /** A block may hold a match only if it passes these. */
+  some: Sql[];
+  /** Every event of a block that passes these passes the tests of time. */
+  every: Sql[];
+}
 
 @Injectable()
 export class AuditSearch {
   constructor(private readonly database: Database) {}
 
   async page(scope: AuditScope, { limit, offset, cursor, ...filter }: AuditQuery): Promise<Page<AuditEntry>> {
-    const [entries, [counted]] = await Promise.all([
+    const [entries, total] = await Promise.all([
       this.entries(scope, filter, Number(cursor ?? END), limit + 1, offset),
-      this.run<{ total: number }>(
-        sql`select count(*) as total from (${matches(scope, filter, END, LIMITS.total + 1)}) found`,
-      ),
+      cappedTotal(this.database.tables(), sql`(${tally(scope, filter, LIMITS.total + 1)})`),
     ]);
     const items = entries.slice(0, limit);
-    const total = counted?.total ?? 0;
     return {
       object: 'list',
       items,
       has_more: entries.length > limit,
       next_cursor: (entries.length > limit && items.at(-1)?.id) || null,
-      total: Math.min(total, LIMITS.total),
-      total_capped: total > LIMITS.total,
+      ...total,
     };
   }
 
@@ -98,52 +102,81 @@ export class AuditSearch {
   }
 }
 
-/** The positions of the newest matches. It walks the blocks backwards, and opens only those that may hold one. */
+const all = (tests: Sql[]): Sql => sql.join([sql`true`, ...tests], sql` and `);
+const IN_BLOCK = sql`position > after_position and position <= last_position`;
+
+/** The positions of the newest matches. It walks the blocks backwards, and opens only those that hold one. */
 function matches(scope: AuditScope, filter: AuditFilter, before: number, limit: number): Sql {
-  const { projectId } = scope;
   const conditions = conditionsOf(scope, filter);
-  const all = (tests: (Sql | undefined)[]): Sql =>
-    sql.join([sql`true`, ...tests.filter(Boolean)], sql` and `);
-  const events = sql`select position from events
-    where project_id = ${projectId} and position < ${before} and ${all(conditions.map(({ event }) => event))}`;
+  const events = sql`${eventsOf(scope, conditions)} and position < ${before}`;
   if (filter.resource_id)
     return sql`${events} and stream_id = ${filter.resource_id} order by version desc limit ${limit}`;
   return sql`
+    select position from (${blocksOf(scope, conditions, before)}) blocks,
+    lateral (${events} and ${IN_BLOCK} order by position desc limit ${limit}) found limit ${limit}`;
+}
+
+/** One row for each match. A block's own counts serve, unless a test of time cuts through it. */
+function tally(scope: AuditScope, filter: AuditFilter, limit: number): Sql {
+  if (filter.resource_id) return matches(scope, filter, END, limit);
+  const conditions = conditionsOf(scope, filter);
+  const opened = sql`select count(*) from (${eventsOf(scope, conditions)} and ${IN_BLOCK}) found`;
+  return sql`
+    select generate_series(1, case when whole then of_kind else (${opened}) end)
+    from (${blocksOf(scope, conditions, END)}) blocks limit ${limit}`;
+}
+
+function eventsOf({ projectId }: AuditScope, { kind, time }: Conditions): Sql {
+  return sql`
     select position from (
-      (select coalesce(max(last_position), 0) as after_position, ${END}::bigint as last_position
-       from audit_blocks where project_id = ${projectId})
-      union all
-      (select after_position, last_position from audit_blocks
-       where project_id = ${projectId} and after_position < ${before} and ${all(conditions.map(({ block }) => block))})
-      order by last_position desc offset 0
-    ) blocks, lateral (
-      ${events} and position > after_position and position <= last_position order by position desc limit ${limit}
-    ) found limit ${limit}`;
+      select project_id, position, stream_id, version, at, type, data, lower(actor::text) as actor from events) events
+    where project_id = ${projectId} and ${all([...kind, ...time])}`;
+}
+
+/** Newest first, starting with the events that fill no block yet. */
+function blocksOf({ projectId }: AuditScope, { kind, some, every }: Conditions, before: number): Sql {
+  return sql`
+    (select coalesce(max(last_position), 0) as after_position, ${END}::bigint as last_position, false as whole, 0 as of_kind
+     from audit_blocks where project_id = ${projectId})
+    union all
+    (select after_position, last_position, ${all(every)}, of_kind from (
+       select * from audit_blocks where project_id = ${projectId} and after_position < ${before} and ${all(some)}
+       order by last_position desc offset 0
+     ) likely, lateral (
+       select sum(n) as of_kind from unnest(types, actors, counts) entry (type, actor, n) where ${all(kind)}
+     ) entries where of_kind > 0)`;
 }
 
 function conditionsOf(
   { withholdAt }: AuditScope,
   { action, resource_type, actor, from, to }: AuditFilter,
-): Condition[] {
-  const conditions: Condition[] = [];
-  if (withholdAt !== undefined)
-    conditions.push({ event: sql`coalesce(${sql.raw(UNDO_ENDS)}, 0) <= ${withholdAt}` });
+): Conditions {
+  const { kind, time, some, every }: Conditions = { kind: [], time: [], some: [], every: [] };
+  if (withholdAt !== undefined) {
+    time.push(sql`coalesce(${sql.raw(UNDO_ENDS)}, 0) <= ${withholdAt}`);
+    every.push(sql`undo_ends <= ${withholdAt}`);
+  }
   if (action) {
     const types = action.map(typeOfAction);
-    conditions.push({ event: sql`type = any (${types})`, block: sql`types && ${types}` });
+    kind.push(sql`type = any (${types})`);
+    some.push(sql`types && ${types}`);
   }
-  if (resource_type) {
-    const prefix = `${resource_type}.`;
-    conditions.push({
-      event: sql`starts_with(type, ${prefix})`,
-      block: sql`strpos(' ' || array_to_string(types, ' '), ${` ${prefix}`}) > 0`,
-    });
+  if (resource_type) kind.push(sql`starts_with(type, ${`${resource_type}.`})`);
+  if (actor) {
+    kind.push(names(sql`actor`, actor));
+    some.push(names(sql`array_to_string(actors, '')`, actor));
   }
-  if (actor)
-    conditions.push({ event: names(sql`lower(actor::text)`, actor), block: names(sql`actors`, actor) });
-  if (from) conditions.push({ event: sql`at >= ${new Date(from)}`, block: sql`latest >= ${new Date(from)}` });
-  if (to) conditions.push({ event: sql`at <= ${new Date(to)}`, block: sql`earliest <= ${new Date(to)}` });
-  return conditions;
+  if (from) {
+    time.push(sql`at >= ${new Date(from)}`);
+    some.push(sql`latest >= ${new Date(from)}`);
+    every.push(sql`earliest >= ${new Date(from)}`);
+  }
+  if (to) {
+    time.push(sql`at <= ${new Date(to)}`);
+    some.push(sql`earliest <= ${new Date(to)}`);
+    every.push(sql`latest <= ${new Date(to)}`);
+  }
+  return { kind, time, some, every };
 }
 
 /** Whether actors' JSON holds this id, name or label. Quotes inside a name are escaped, so none can pose as a member. */

@@ -3,7 +3,7 @@ import { leafHash, MerkleTree } from '@countersign/crypto';
 import type { TreeHead } from '@countersign/crypto';
 import { Database } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
-import { BLOCK_LEVEL, LEAF, nextEvents } from './leaves.js';
+import { BLOCK_LEVEL, LEAF, nextEvents, UNDO_ENDS } from './leaves.js';
 import { Notary } from './notary.js';
 
 const EVENTS_A_ROUND = 4096;
@@ -142,8 +142,9 @@ export class Trees {
          insert into audit_blocks
          select block.project_id, index, after_position, last_position, summary.*
          from json_populate_recordset(null::audit_blocks, $3) block, lateral (
-           select min(earliest), max(latest), array_agg(distinct type), lower(string_agg(distinct actor, '')) from (
-             select type, actor::text, min(at) earliest, max(at) latest from events
+           select min(earliest), max(latest), coalesce(max(undo_ends), 0), array_agg(type), array_agg(actor), array_agg(n) from (
+             select type, lower(actor::text) actor, count(*) n, min(at) earliest, max(at) latest, max(${UNDO_ENDS}) undo_ends
+             from events
              where project_id = block.project_id and position > after_position and position <= last_position
              group by 1, 2) kinds) summary
          on conflict do nothing
