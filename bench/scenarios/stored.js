@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { withHistory } from '../rig/history.js';
 import { measure, timed } from '../rig/measure.js';
 import { emails } from '../rig/payloads.js';
@@ -21,6 +22,13 @@ function queries({ ids: [oldest] }, deep) {
     'no match: assignee, status': 'reviews?assignee=role:reviewer&status=pending',
     'deep page by cursor': `reviews?cursor=${deep}`,
     'deep filtered page': `reviews?status=pending&template=email-review&cursor=${deep}`,
+    'inbox queue': 'inbox/queue',
+    'inbox queue of a template': 'inbox/queue?template=rare',
+    'no match: inbox queue': 'inbox/queue?template=rare&priority=critical',
+    'inbox history': 'inbox/queue?tray=history',
+    'no match: inbox history': 'inbox/queue?tray=history&template=rare',
+    'inbox search': 'inbox/queue?search=order',
+    'no match: inbox search': 'inbox/queue?search=nowhere',
     'audit log': 'audit',
     'search by action': 'audit?action=review.decided',
     'search by rare action': 'audit?action=key.issued',
@@ -43,6 +51,16 @@ function queries({ ids: [oldest] }, deep) {
   };
 }
 
+/** A signed-in administrator, since the inbox's routes refuse keys. */
+async function signIn(admin) {
+  const { link } = await admin.post('settings/people', { email: 'bench@example.com', role: 'admin' });
+  const answer = { token: new URL(link).hash.slice(1), password: randomUUID() };
+  const accepted = await admin.open('POST', 'auth/accept', answer, {
+    headers: { 'x-countersign-csrf': '1' },
+  });
+  return { headers: { authorization: '', cookie: accepted.resume().headers['set-cookie'][0].split(';')[0] } };
+}
+
 /** Each size has a database of its own. */
 export async function stored(bench) {
   const { rig, seconds, stored: sizes = [10_000] } = bench;
@@ -54,9 +72,12 @@ export async function stored(bench) {
     const { admin, programs } = system;
     assert.ok((await admin.get('stats')).total >= size);
 
+    const session = await signIn(admin);
     const [deep] = (await admin.get(`reviews?limit=1&to=${daysAgo(85)}`)).items;
-    for (const [name, path] of Object.entries(queries(system, deep.id)))
-      report(name, await measure(system, { run: () => admin.bytes('GET', path) }, seconds / 3));
+    for (const [name, path] of Object.entries(queries(system, deep.id))) {
+      const run = () => admin.bytes('GET', path, undefined, path.startsWith('inbox') ? session : {});
+      report(name, await measure(system, { run }, seconds / 3));
+    }
     for (const program of programs) report(`start ${program.name}`, { ready_ms: await program.restart() });
     await compare({ ...bench, report }, system, await rig.baseline());
     await rig.stop();

@@ -1,5 +1,6 @@
 import { createHash, createHmac } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
+import { person } from '../people/support.js';
 import { EMAIL, eventually, inBothModes, receiver } from '../support/index.js';
 
 const mac = (key, text, encoding = 'hex') => createHmac('sha256', key).update(text).digest(encoding);
@@ -176,6 +177,58 @@ inBothModes(
         hook.requests.map(({ body, headers }) => `${body.review_id} ${headers['webhook-id']}`),
       );
       expect([...pairs].map((pair) => pair.split(' ')[0]).sort()).toEqual(reviews.map(({ id }) => id).sort());
+    });
+
+    test('every mix of filters pages through exactly its matches, newest first', async () => {
+      const { admin, agent } = await deployment.project();
+      const created = await Promise.all(
+        Array.from({ length: 24 }, (_, n) =>
+          agent.submit({
+            template: n % 2 ? 'email-review' : undefined,
+            priority: n % 3 ? 'normal' : 'high',
+            assignee: n % 5 ? 'role:admin' : null,
+          }),
+        ),
+      );
+      await Promise.all(
+        created.slice(0, 12).map(({ id }, n) => admin.decide(id, n < 7 ? 'approved' : 'rejected')),
+      );
+      await agent.ok('POST', `/reviews/${created[20].id}/cancel`);
+      const { items: all } = await agent.ok('GET', '/reviews');
+      const from = all[19].created_at;
+      const filters = [
+        ['status=decided,expired', ({ status }) => status !== 'pending'],
+        ['template=email-review', ({ template_slug }) => template_slug === 'email-review'],
+        ['priority=normal', ({ priority }) => priority === 'normal'],
+        ['decision=approved', ({ decision }) => decision === 'approved'],
+        ['assignee=role:admin', ({ assignee }) => assignee === 'role:admin'],
+        [`from=${from}`, ({ created_at }) => created_at >= from],
+      ];
+      for (let mix = 0; mix < 2 ** filters.length; mix++) {
+        const chosen = filters.filter((_, bit) => mix & (1 << bit));
+        const ids = all.filter((review) => chosen.every(([, passes]) => passes(review))).map(({ id }) => id);
+        const query = [...chosen.map(([text]) => text), `limit=2&offset=1&cursor=${ids[0] ?? ''}`].join('&');
+        const { items, total, has_more } = await agent.ok('GET', `/reviews?${query}`);
+        expect([query, items.map(({ id }) => id), total, has_more]).toEqual([
+          query,
+          ids.slice(2, 4),
+          ids.length,
+          ids.length > 4,
+        ]);
+      }
+
+      const inbox = await person({ admin });
+      for (const [query, ...tests] of [
+        ['tray=history', filters[0]],
+        ['tray=history&template=email-review&outcome=approved', filters[1], filters[3]],
+        ['tray=todo', ['', ({ status }) => status === 'pending']],
+      ]) {
+        const ids = all.filter((review) => tests.every(([, passes]) => passes(review))).map(({ id }) => id);
+        const first = await inbox.ok('GET', `/inbox/queue?${query}&limit=2`);
+        const rest = await inbox.ok('GET', `/inbox/queue?${query}&cursor=${first.next_cursor}`);
+        expect([first.total, rest.total]).toEqual([ids.length, null]);
+        expect([...first.items, ...rest.items].map(({ id }) => id).sort()).toEqual(ids.sort());
+      }
     });
   },
 );

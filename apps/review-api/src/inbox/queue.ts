@@ -1,18 +1,26 @@
 import { LIMITS } from '@countersign/contracts';
 import type { QueuePage, QueueQuery } from '@countersign/contracts';
-import { EventStore, isId } from '@countersign/event-store';
+import { cappedTotal, EventStore, isId } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import type { Kysely, SelectQueryBuilder } from 'kysely';
+import type { Kysely, RawBuilder } from 'kysely';
 import type { Caller } from '../access/caller.js';
-import { QUEUE_ORDER, urgencyOf } from '../reviews/review-view.js';
+import { Kinds } from '../reviews/queries/kinds.js';
+import type { Reviews } from '../reviews/queries/kinds.js';
+import { NO_TEMPLATE, QUEUE_ORDER, urgencyOf } from '../reviews/review-view.js';
 import type { ReviewRow } from '../reviews/review-view.js';
 import { assigneeNames } from '../reviews/rules/standing.js';
 import { TemplateCatalog } from '../templates/template-catalog.js';
 import { QueueRows } from './queue-rows.js';
 import { searchPattern } from './search-pattern.js';
 
-type Reviews = SelectQueryBuilder<{ reviews: ReviewRow }, 'reviews', object>;
+interface Tray {
+  /** In order, and at least as far as one past `limit`. */
+  after(cursor: string | undefined, limit: number): Reviews;
+  /** Its reviews, up to one past the limit on totals. */
+  some: RawBuilder<unknown>;
+}
+
 type Found = { ids: string[]; next: string | null };
 
 // Content has no index, which would slow every write and outlive erasure. A search reads it in queue order,
@@ -35,59 +43,62 @@ export class Queue {
 
   async page(caller: Caller, query: QueueQuery): Promise<QueuePage> {
     const search = query.search?.trim();
-    const [filtered, after] = [await this.filtered(caller, query), this.ordering(caller, query)];
+    const tray = await this.tray(caller, query);
     const { ids, next } =
       search && isId(search.toLowerCase())
         ? await this.list(this.own(caller).where('id', '=', search), 1)
         : search
-          ? await this.search((cursor) => after(filtered, cursor), search, query)
-          : await this.list(after(filtered, query.cursor), query.limit);
-    const total = search || query.cursor ? null : next ? await this.count(after(filtered)) : ids.length;
+          ? await this.search(tray, search, query)
+          : await this.list(tray.after(query.cursor, query.limit), query.limit);
+    const few = { total: search || query.cursor ? null : ids.length, total_capped: false };
     return {
       items: await Promise.all(ids.map((id) => this.rows.present(caller, id))),
       next_cursor: next,
-      total: total && Math.min(total, LIMITS.total),
-      total_capped: (total ?? 0) > LIMITS.total,
+      ...(next && few.total !== null ? await cappedTotal(this.db, tray.some) : few),
     };
   }
 
-  private own({ projectId }: Caller): Reviews {
-    return this.db.selectFrom('reviews').where('project_id', '=', projectId);
+  private own({ projectId }: Caller, table = 'reviews'): Reviews {
+    return this.db.selectFrom(table as 'reviews').where('project_id', '=', projectId);
   }
 
-  private async filtered(
-    caller: Caller,
-    { tray, who, priority, template, outcome }: QueueQuery,
-  ): Promise<Reviews> {
-    let reviews = this.own(caller).where(
-      'tray',
-      tray === 'history' ? 'is' : '=',
-      tray === 'history' ? null : tray,
-    );
+  private async tray(caller: Caller, { tray, who, priority, template, outcome }: QueueQuery): Promise<Tray> {
+    const templateId =
+      template && ((await this.catalog.find(caller.projectId, template))?.state.id ?? NO_TEMPLATE);
+    const ofKinds = (query: Reviews): Reviews => {
+      if (priority) query = query.where('urgency', '=', urgencyOf(priority));
+      if (outcome) query = query.where(outcome === 'expired' ? 'status' : 'decision', '=', outcome);
+      return templateId ? query.where('template_id', '=', templateId) : query;
+    };
+    let reviews = this.own(caller);
     if (who === 'mine') reviews = reviews.where('holder', 'in', assigneeNames(caller));
     if (who === 'unassigned') reviews = reviews.where('holder', 'is', null);
-    if (priority) reviews = reviews.where('urgency', '=', urgencyOf(priority));
-    if (outcome)
-      reviews =
-        outcome === 'expired'
-          ? reviews.where('status', '=', outcome)
-          : reviews.where('decision', '=', outcome);
-    if (!template) return reviews;
-    return reviews.where(
-      'template_id',
-      '=',
-      (await this.catalog.find(caller.projectId, template))?.state.id ?? null,
-    );
-  }
 
-  /** A review's place in the order never changes, so its id is a cursor even once it has left the tray. */
-  private ordering(caller: Caller, { tray }: QueueQuery): (reviews: Reviews, cursor?: string) => Reviews {
-    const order = sql.raw(QUEUE_ORDER);
-    return (reviews, cursor) => {
+    if (tray === 'history' && who !== 'mine') {
+      const ended = this.own(caller, 'review_counts').where('status', 'in', ['decided', 'expired']);
+      const kinds = new Kinds(ofKinds(ended), reviews);
+      return {
+        after: (cursor, limit) =>
+          this.own(caller).where(kinds.reaching({ cursor, limit })).orderBy('id', 'desc'),
+        some: kinds.some(LIMITS.total + 1),
+      };
+    }
+    const filtered = ofKinds(
+      tray === 'history' ? reviews.where('tray', 'is', null) : reviews.where('tray', '=', tray),
+    );
+    const after = (cursor?: string): Reviews => {
       if (tray === 'history')
-        return (cursor ? reviews.where('id', '<', cursor) : reviews).orderBy('id', 'desc');
+        return (cursor ? filtered.where('id', '<', cursor) : filtered).orderBy('id', 'desc');
+      // A review's place in the order never changes, so its id is a cursor even once it has left the tray.
+      const order = sql.raw(QUEUE_ORDER);
       const place = sql`(select ${order} from reviews where (project_id, id) = (${caller.projectId}, ${cursor}))`;
-      return (cursor ? reviews.where(sql<boolean>`(${order}) > ${place}`) : reviews).orderBy(order);
+      return (cursor ? filtered.where(sql<boolean>`(${order}) > ${place}`) : filtered).orderBy(order);
+    };
+    return {
+      after,
+      some: sql`${after()
+        .select('id')
+        .limit(LIMITS.total + 1)}`,
     };
   }
 
@@ -101,25 +112,13 @@ export class Queue {
     return { ids: ids.slice(0, limit), next: ids.length > limit ? (ids[limit - 1] as string) : null };
   }
 
-  private async count(reviews: Reviews): Promise<number> {
-    const some = reviews
-      .select('id')
-      .limit(LIMITS.total + 1)
-      .as('some');
-    const counting = this.db.selectFrom(some).select(sql<number>`count(*)`.as('total'));
-    return (await counting.executeTakeFirstOrThrow()).total;
-  }
-
-  private async search(
-    after: (cursor?: string) => Reviews,
-    words: string,
-    { cursor, limit }: QueueQuery,
-  ): Promise<Found> {
+  private async search(tray: Tray, words: string, { cursor, limit }: QueueQuery): Promise<Found> {
     const tests = words.split(/\s+/).map((word) => sql`bool_or(body ~* ${searchPattern(word)})`);
     const matches = sql<boolean>`(select ${sql.join(tests, sql` and `)} from contents where owner = coalesce(run_id, id))`;
     const ids: string[] = [];
     for (const started = performance.now(); ;) {
-      const slice = await after(cursor)
+      const slice = await tray
+        .after(cursor, SEARCH_SLICE)
         .select(['id', matches.as('matches')])
         .limit(SEARCH_SLICE)
         .execute();

@@ -71,6 +71,13 @@ export const reviewAggregate: Aggregate<Review, ReviewEvent> = {
 
 export const QUEUE_ORDER = `urgency, coalesce(expires_at, 'infinity'), id`;
 
+export const NO_TEMPLATE = '00000000-0000-0000-0000-000000000000';
+
+/** The key of `review_counts`, without nulls so that an index can match it. See queries/kinds.ts. */
+export function kindColumns(of = ''): string {
+  return `coalesce(${of}template_id, '${NO_TEMPLATE}'), ${of}status, ${of}urgency, coalesce(${of}decision, ''), ${of}edited`;
+}
+
 // Each index slows every write, so the rarer filters have partial ones that most reviews never enter.
 const table = `
   ${viewTable(
@@ -80,12 +87,11 @@ const table = `
      idempotency_key text collate "C", open_subject text collate "C", tray text collate "C", holder text`,
   )}
   create index reviews_by_status on reviews (project_id, status, id);
-  create index reviews_by_template on reviews (project_id, template_id, id);
-  create index reviews_by_decision on reviews (project_id, decision, edited, id) where decision <> 'approved' or edited;
-  create index reviews_by_urgency on reviews (project_id, urgency, id) where urgency <> 2;
-  create index reviews_by_assignee on reviews (project_id, assignee, id) where assignee is not null;
   create index reviews_in_queue on reviews (project_id, tray, ${QUEUE_ORDER}) where tray is not null;
   create index reviews_by_holder on reviews (project_id, tray, holder) where holder is not null;
+  create index reviews_by_kind on reviews (project_id, ${kindColumns()}, id) include (template_id, decision);
+  create index reviews_by_assignee on reviews (project_id, assignee, ${kindColumns()}, id) include (template_id, decision)
+    where assignee is not null;
   create index reviews_by_run on reviews (run_id) where run_id is not null;
   create unique index reviews_by_idempotency_key on reviews (idempotency_key) where idempotency_key is not null;
   create unique index reviews_by_open_subject on reviews (open_subject) where open_subject is not null;`;

@@ -1,7 +1,7 @@
 import { LIMITS } from '@countersign/contracts';
 import type { Identified, Page, PageQuery } from '@countersign/contracts';
 import { sql } from 'kysely';
-import type { SelectQueryBuilder } from 'kysely';
+import type { Kysely, RawBuilder, SelectQueryBuilder } from 'kysely';
 import type { Snapshot, ViewRow } from './views.js';
 
 type Filtered<S extends Identified> = SelectQueryBuilder<{ view: ViewRow<S> }, 'view', object>;
@@ -10,6 +10,8 @@ export interface Listed {
   id: string;
   version: number;
 }
+
+export type Total = Pick<Page<never>, 'total' | 'total_capped'>;
 
 /** One page of a filtered view, newest first: ids are ordered by time. */
 export function pageOf<S extends Identified, DB, TB extends keyof DB>(
@@ -27,7 +29,7 @@ export function pageOf<S extends Identified, DB, TB extends keyof DB>(
 export function listingOf<DB, TB extends keyof DB>(
   filtered: SelectQueryBuilder<DB, TB, object>,
   query: PageQuery,
-  count?: Promise<number>,
+  count?: Promise<Total>,
 ): Promise<Page<Listed>> {
   return selectPage<Listed>(filtered as unknown as Filtered<Identified>, ['id', 'version'], query, count);
 }
@@ -36,7 +38,7 @@ async function selectPage<T extends Listed>(
   view: Filtered<Identified>,
   columns: ('id' | 'version' | 'state')[],
   { limit, offset, cursor }: PageQuery,
-  count?: Promise<number>,
+  count?: Promise<Total>,
 ): Promise<Page<T>> {
   const rest = cursor ? view.where('id', '<', cursor) : view;
   const [rows, total] = await Promise.all([
@@ -50,23 +52,31 @@ async function selectPage<T extends Listed>(
   ]);
   const items = rows.slice(0, limit) as unknown as T[];
   const hasMore = rows.length > limit;
-  const capped = !count && total > LIMITS.total;
   return {
     object: 'list',
     items,
     has_more: hasMore,
     next_cursor: (hasMore && items.at(-1)?.id) || null,
-    total: capped ? LIMITS.total : total,
-    total_capped: capped,
+    ...total,
   };
 }
 
-async function countUpToLimit<S extends Identified>(view: Filtered<S>): Promise<number> {
+async function countUpToLimit<S extends Identified>(view: Filtered<S>): Promise<Total> {
   const some = view.select(sql`1`.as('one')).limit(LIMITS.total + 1);
   const counting = view
     .clearWhere()
     .select(sql<number>`(select count(*) from ${some} some_rows)`.as('total'));
-  return (await counting.limit(1).executeTakeFirst())?.total ?? 0;
+  return capped((await counting.limit(1).executeTakeFirst())?.total);
+}
+
+/** `rows` is a subquery that gives at most one row more than the limit on totals. */
+export async function cappedTotal<DB>(db: Kysely<DB>, rows: RawBuilder<unknown>): Promise<Total> {
+  const counted = await sql<{ total: number }>`select count(*) as total from ${rows} some_rows`.execute(db);
+  return capped(counted.rows[0]?.total);
+}
+
+function capped(total = 0): Total {
+  return { total: Math.min(total, LIMITS.total), total_capped: total > LIMITS.total };
 }
 
 export async function mapPage<A, B>(page: Page<A>, present: (item: A) => B | Promise<B>): Promise<Page<B>> {

@@ -1,24 +1,23 @@
-import { found, isoTime, readMembers } from '@countersign/contracts';
+import { found, isoTime, LIMITS, readMembers } from '@countersign/contracts';
 import type { ContentRef, Outcome, Page, ReviewEvent, ReviewQuery } from '@countersign/contracts';
-import { createdBetween, EventStore, listingOf } from '@countersign/event-store';
-import type { Listed } from '@countersign/event-store';
+import { cappedTotal, createdBetween, EventStore, listingOf } from '@countersign/event-store';
+import type { Listed, Total } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import type { Kysely, SelectQueryBuilder } from 'kysely';
+import type { Kysely } from 'kysely';
 import { RunEffects } from '../../chains/run-effects.js';
 import { TemplateCatalog } from '../../templates/template-catalog.js';
-import { reviewAggregate, urgencyOf } from '../review-view.js';
+import { NO_TEMPLATE, reviewAggregate, urgencyOf } from '../review-view.js';
 import type { ReviewRow } from '../review-view.js';
 import type { Review } from '../rules/review.js';
+import { Kinds } from './kinds.js';
+import type { Reviews } from './kinds.js';
 
 interface Tables {
   reviews: ReviewRow;
 }
-type Reviews = SelectQueryBuilder<Tables, 'reviews', object>;
 
 export type ReviewFilter = ReviewQuery & { edited?: true; decision?: Outcome };
-
-const NO_TEMPLATE = '00000000-0000-0000-0000-000000000000';
 
 @Injectable()
 export class ReviewQueries {
@@ -50,25 +49,29 @@ export class ReviewQueries {
   }
 
   async list(projectId: string, filter: ReviewFilter): Promise<Page<Listed>> {
-    const { template, assignee, chain_run_id, from, to } = filter;
+    const { template, status, priority, decision, edited, assignee, chain_run_id, from, to } = filter;
     const templateId = template && ((await this.catalog.find(projectId, template))?.state.id ?? NO_TEMPLATE);
-    const counted = (table: 'reviews' | 'review_counts'): Reviews => {
-      let query: Reviews = this.db.selectFrom(table as 'reviews').where('project_id', '=', projectId);
-      if (filter.status) query = query.where('status', 'in', filter.status);
-      if (filter.priority) query = query.where('urgency', '=', urgencyOf(filter.priority));
-      if (filter.decision) query = query.where('decision', '=', filter.decision);
-      if (filter.edited) query = query.where('edited', '=', true);
+    const ofKinds = (query: Reviews): Reviews => {
+      if (status) query = query.where('status', 'in', status);
+      if (priority) query = query.where('urgency', '=', urgencyOf(priority));
+      if (decision) query = query.where('decision', '=', decision);
+      if (edited) query = query.where('edited', '=', true);
       return templateId ? query.where('template_id', '=', templateId) : query;
     };
-    let reviews = createdBetween(counted('reviews'), filter);
+    const own = this.db.selectFrom('reviews').where('project_id', '=', projectId);
+    let reviews = createdBetween(own, filter);
     if (assignee) reviews = reviews.where('assignee', '=', assignee.toLowerCase());
-    if (chain_run_id) reviews = reviews.where('run_id', '=', chain_run_id);
-    // The counters know the other filters' totals.
-    return listingOf(
-      reviews,
-      filter,
-      (assignee ?? chain_run_id ?? from ?? to) ? undefined : total(counted('review_counts')),
+    if (chain_run_id) return listingOf(ofKinds(reviews).where('run_id', '=', chain_run_id), filter);
+
+    const counters = ofKinds(
+      this.db.selectFrom('review_counts' as 'reviews').where('project_id', '=', projectId),
     );
+    const kinds = new Kinds(counters, reviews);
+    const count =
+      (assignee ?? from ?? to) ? cappedTotal(this.db, kinds.some(LIMITS.total + 1)) : total(counters);
+    // One index already has these two lists in order: all of a project's reviews, and those of one status.
+    const ordered = !(template ?? assignee ?? priority ?? decision ?? edited) && (status?.length ?? 1) === 1;
+    return listingOf(ordered ? ofKinds(reviews) : own.where(kinds.reaching(filter)), filter, count);
   }
 
   /** Newest first. Each version carries the feedback that asked for the next one. */
@@ -93,7 +96,7 @@ export class ReviewQueries {
   }
 }
 
-async function total(counters: Reviews): Promise<number> {
+async function total(counters: Reviews): Promise<Total> {
   const sum = counters.select(sql<number>`coalesce(sum(reviews), 0)::bigint`.as('total'));
-  return (await sum.executeTakeFirstOrThrow()).total;
+  return { ...(await sum.executeTakeFirstOrThrow()), total_capped: false };
 }
