@@ -1,11 +1,17 @@
 import type { ExactJson } from './exact-json.js';
 
+/** A string with no escape and no surrogate has only one spelling. */
+const SPECIAL = /[\\\ud800-\udfff]/;
+
 /** RFC 8785, except that a number which a double cannot hold is kept as written. */
 export function canonical(json: ExactJson): string {
   switch (json.kind) {
     case 'object': {
-      const sorted = [...json.members].sort(([left], [right]) => (left < right ? -1 : 1));
-      return `{${sorted.map(([key, value]) => `${JSON.stringify(key)}:${canonical(value)}`).join(',')}}`;
+      const { members } = json;
+      let text = '';
+      for (const key of [...members.keys()].sort())
+        text += `${text && ','}${quoted(key)}:${canonical(members.get(key) as ExactJson)}`;
+      return `{${text}}`;
     }
     case 'array':
       return `[${json.items.map(canonical).join(',')}]`;
@@ -14,10 +20,14 @@ export function canonical(json: ExactJson): string {
       return shortest === json.text || magnitude(shortest) === magnitude(json.text) ? shortest : json.text;
     }
     case 'string':
-      return JSON.stringify(json.approximate);
+      return SPECIAL.test(json.text) ? JSON.stringify(json.approximate) : json.text;
     default:
       return json.text;
   }
+}
+
+function quoted(key: string): string {
+  return /^\w*$/.test(key) ? `"${key}"` : JSON.stringify(key);
 }
 
 export function sameJson(left: ExactJson, right: ExactJson): boolean {

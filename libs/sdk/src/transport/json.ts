@@ -2,12 +2,18 @@ import { canonical, ExactJson, stringify } from '../shared.js';
 
 export { ExactJson };
 
-/** A double holds any 15 digits, so text with no longer run and no huge exponent has nothing to round. */
-const MIGHT_ROUND = /[:,[]\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
+/** A double holds any 15 digits, so only a longer run or a huge exponent might round. */
+const LONG_NUMBERS = /(?:^|[:,[])\s*(-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})[\d.eE+-]*)/g;
 
 /** `JSON.parse` without rounding: an unsafe integer is a `bigint`, and any other such number an `ExactJson`. */
 export function parseJson(text: string): unknown {
-  return MIGHT_ROUND.test(`[${text}`) ? revive(ExactJson.parse(text)) : JSON.parse(text);
+  for (const [, literal] of text.matchAll(LONG_NUMBERS)) {
+    // Most long numbers are doubles that some program printed, such as 0.30000000000000004.
+    const nearest = Number(literal);
+    if (String(nearest) !== literal || Math.abs(nearest) > Number.MAX_SAFE_INTEGER)
+      return revive(ExactJson.parse(text));
+  }
+  return JSON.parse(text);
 }
 
 function revive(json: ExactJson): unknown {
