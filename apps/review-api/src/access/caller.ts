@@ -18,8 +18,13 @@ export function may({ scopes }: Pick<Caller, 'scopes'>, scope: Scope): boolean {
   return scopes.includes(scope) || scopes.includes('admin');
 }
 
-export function lacking(caller: Caller, scope: Scope): Refused | undefined {
-  if (may(caller, scope)) return undefined;
+/** One scope, any of several, or `member` for any valid credential. */
+export type Need = Scope | Scope[] | 'member';
+
+export function lacking(caller: Caller, need: Need): Refused | undefined {
+  if (need === 'member') return undefined;
+  const scopes = [need].flat();
+  if (scopes.some((scope) => may(caller, scope))) return undefined;
   const remedy = caller.key ? 'Use a key that has it.' : 'Ask an administrator for a role that has it.';
-  return refuse('forbidden', 'insufficient_scope', `This needs the scope ${scope}. ${remedy}`);
+  return refuse('forbidden', 'insufficient_scope', `This needs the scope ${scopes.join(' or ')}. ${remedy}`);
 }

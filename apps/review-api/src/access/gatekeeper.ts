@@ -2,10 +2,9 @@ import { accepted, RefusalError, refuse } from '@countersign/contracts';
 import type { Actor } from '@countersign/contracts';
 import { Settings } from '@countersign/runtime';
 import { Injectable } from '@nestjs/common';
-import type { Access } from '../http/operation.js';
 import { Keys } from '../keys/keys.js';
 import { lacking } from './caller.js';
-import type { Caller } from './caller.js';
+import type { Caller, Need } from './caller.js';
 import { cookieOf, SESSION_COOKIE, unlessOwnPage } from './cookies.js';
 import { RateLimiter } from './rate-limiter.js';
 import { Sessions, signedOut } from './sessions.js';
@@ -29,13 +28,13 @@ export class Gatekeeper {
     this.limiter = new RateLimiter(settings.rateLimit);
   }
 
-  async admit(request: Presented, access: Exclude<Access, 'public'>): Promise<Caller> {
+  async admit(request: Presented, need: Need): Promise<Caller> {
     const caller = await this.authenticate(request);
     if (!this.limiter.admits(caller.actor.id)) {
       const message = `This ${caller.actor.type} is over the limit of ${this.settings.rateLimit} requests a second. Slow down, or raise COUNTERSIGN_RATE_LIMIT.`;
       throw new RefusalError(refuse('rate_limited', 'rate_limited', message));
     }
-    if (access !== 'member') accepted(lacking(caller, access));
+    accepted(lacking(caller, need));
     return caller;
   }
 

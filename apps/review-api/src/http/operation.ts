@@ -7,14 +7,14 @@ import {
   parseQuery,
   RefusalError,
 } from '@countersign/contracts';
-import type { DtoClass, Scope } from '@countersign/contracts';
+import type { DtoClass } from '@countersign/contracts';
 import { createParamDecorator, HttpCode } from '@nestjs/common';
 import type { ExecutionContext } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import type { Caller } from '../access/caller.js';
+import type { Caller, Need } from '../access/caller.js';
 
-/** `member` is any valid credential; `public` routes check their own token, or need none. */
-export type Access = Scope | 'member' | 'public';
+/** `public` routes check their own token, or need none. */
+export type Access = Need | 'public';
 
 export interface OperationSpec {
   access?: Access;

@@ -80,7 +80,7 @@ function routesOf(controller: object): Route[] {
     );
     const call = async (request: Call): Promise<unknown> => {
       if (!spec.access || spec.access === 'public') throw new Error(`${key} is not for other edges.`);
-      if (spec.access !== 'member') accepted(lacking(request.caller, spec.access));
+      accepted(lacking(request.caller, spec.access));
       const args: unknown[] = [];
       for (const [kind, parameter] of parameters) args[parameter.index] = argument(kind, parameter, request);
       return await handler.apply(controller, args);

@@ -1,7 +1,7 @@
 import { accepted, invalidField, stringify } from '@countersign/contracts';
 import type { ExactJson } from '@countersign/contracts';
 import type { Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
-import { may } from '../access/caller.js';
+import { lacking } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import type { Failures } from '../http/errors.js';
 import type { Call, Route, Routes } from '../http/routes.js';
@@ -34,7 +34,7 @@ export class Toolbox {
         TOOLS.flatMap((tool) => {
           const route = this.routes.named(tool.route);
           const { access } = route;
-          const allowed = access === 'member' || (access && access !== 'public' && may(caller, access));
+          const allowed = access && access !== 'public' && !lacking(caller, access);
           return allowed ? [listing(tool, route)] : [];
         }),
       call: async (name, args) => {

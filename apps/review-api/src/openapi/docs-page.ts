@@ -64,13 +64,14 @@ ${prose('Send an API key as `Authorization: Bearer <key>`.')} For tools, the sam
 }
 
 function operationHtml(title: string, operation: OperationObject): string {
-  const { operationId, summary = '', parameters, requestBody, responses, 'x-access': access } = operation;
-  const needs = { public: 'Needs no API key.', member: 'Needs any valid credential.' }[access ?? ''];
+  const { operationId, summary = '', parameters, requestBody, responses, security } = operation;
+  const scopes = security.flatMap(({ apiKey }) => apiKey.map((scope) => `\`${scope}\``));
+  const needs = scopes.length > 0 ? `the scope ${scopes.join(' or ')}` : 'any valid credential';
   const rows = parameters.map(({ name, in: place, required, schema }) => row(name, schema, required, place));
   const answers = Object.entries(responses).filter(([status]) => status !== 'default');
   return [
     `<details id="${operationId}"><summary><code>${escape(title)}</code><span>${prose(summary)}</span></summary>`,
-    access ? `<p>${prose(needs ?? `Needs the scope \`${access}\`.`)}</p>` : '',
+    security.length > 0 ? `<p>Needs ${prose(needs)}.</p>` : '',
     rows.length > 0 ? `<h4>Parameters</h4>${table(COLUMNS, rows)}` : '',
     requestBody ? `<h4>Body</h4>${contentHtml(requestBody.content)}` : '',
     ...answers.map(

@@ -1,8 +1,9 @@
+import { STATUS_CODES } from 'node:http';
 import type { Schema } from '@countersign/contracts';
 import { VERSION } from '@countersign/runtime';
 import type { Route } from '../http/routes.js';
 import { schemaOf } from './request-schemas.js';
-import { MEDIA_TYPES, RESPONSES, SCHEMAS } from './responses.js';
+import { MEDIA_TYPES, REGISTRATIONS, RESPONSES, SCHEMAS } from './responses.js';
 import { ref, text } from './shapes.js';
 import { WEBHOOKS } from './webhooks.js';
 import type { Webhook } from './webhooks.js';
@@ -21,9 +22,8 @@ export interface OperationObject {
   operationId: string;
   summary: string | undefined;
   tags: [string];
-  /** A scope, `member` for any valid credential, or `public`. */
-  'x-access'?: string | undefined;
-  security: object[];
+  /** Any one will do. None at all means that the route needs no key. */
+  security: { apiKey: string[] }[];
   parameters: Parameter[];
   requestBody?: { required: boolean; content: Content } | undefined;
   responses: Record<string, { description: string; content?: Content | undefined }>;
@@ -41,6 +41,11 @@ export interface OpenApiDocument {
 }
 
 const asJson = (schema: Schema): Content => ({ 'application/json': { schema } });
+
+const OTHER_ANSWERS = new Map<string, OperationObject['responses']>([
+  ['GET /readyz', { 503: { description: 'Not ready', content: asJson(ref('Readiness')) } }],
+  ['POST /mcp', { 202: { description: 'A notification was taken' } }],
+]);
 
 export function documentOf(routes: Iterable<Route>, publicUrl: string): OpenApiDocument {
   const paths: PathItems = {};
@@ -65,19 +70,18 @@ export function documentOf(routes: Iterable<Route>, publicUrl: string): OpenApiD
 }
 
 function operationObject(route: Route): OperationObject {
-  const { name, access, status = 200 } = route;
+  const { name, status = 200 } = route;
   const body = route.body && schemaOf(route.body);
   const repeatable = body !== undefined && 'idempotency_key' in body.properties;
   const mediaType = MEDIA_TYPES.get(name);
-  const answer = mediaType ? { [mediaType]: {} } : asJson(RESPONSES.get(name) ?? {});
-  const content = status === 200 || status === 201 || status === 202 ? answer : undefined;
+  const schema = RESPONSES.get(name);
+  const content = mediaType ? { [mediaType]: {} } : schema && asJson(schema);
   const path = route.path.replace(/^\/api\/v1/, '');
   return {
     operationId: camelCase(`${route.method.toLowerCase()}${path.replaceAll(':', 'by-')}`),
     summary: route.summary,
     tags: [tagOf(route.path)],
-    'x-access': access,
-    security: access === 'public' ? [] : [{ apiKey: access === 'member' ? [] : [access] }],
+    security: securityOf(route),
     parameters: [
       ...route.params.map((param) => ({ name: param, in: 'path', required: true, schema: text }) as const),
       ...queryParameters(route),
@@ -87,12 +91,20 @@ function operationObject(route: Route): OperationObject {
     ],
     requestBody: body && { required: body.required.length > 0, content: asJson(body) },
     responses: {
-      [status]: { description: status === 201 ? 'Created' : 'The answer', content },
-      ...(repeatable &&
-        status === 201 && { 200: { description: 'A repeat of an earlier request', content } }),
+      [status]: { description: STATUS_CODES[status] ?? '', content },
+      ...(status === 201 &&
+        (repeatable || REGISTRATIONS.has(name)) && {
+          200: { description: 'A repeat of an earlier request', content },
+        }),
+      ...OTHER_ANSWERS.get(name),
       default: { description: 'A refusal or a failure', content: asJson(ref('Error')) },
     },
   };
+}
+
+function securityOf({ access = [] }: Route): OperationObject['security'] {
+  if (access === 'public') return [];
+  return access === 'member' ? [{ apiKey: [] }] : [access].flat().map((scope) => ({ apiKey: [scope] }));
 }
 
 function queryParameters({ query }: Route): Parameter[] {
@@ -126,6 +138,7 @@ function webhookObject({ name, summary, headers, body }: Webhook): OperationObje
 
 function tagOf(path: string): string {
   if (path.startsWith('/v1/')) return 'callback.v1';
+  if (path.startsWith('/webhooks/')) return 'workflows';
   const resource = /^\/api\/v1\/([a-z-]+)(\/|$)/.exec(path)?.[1];
   return resource && resource !== 'docs' ? resource : 'server';
 }

@@ -10,6 +10,7 @@ import {
   RungDto,
   TIMEOUT_ACTIONS,
 } from '@countersign/contracts';
+import type { Schema } from '@countersign/contracts';
 import { schemaOf } from './request-schemas.js';
 import {
   flag,
@@ -138,6 +139,15 @@ export const callbackV1: Properties = {
   note: text,
 };
 
+const counts: Schema = { type: 'object', additionalProperties: integer };
+const breakdown: Properties = {
+  by_status: counts,
+  by_decision: counts,
+  approval_rate: noted(number, 'Percent of approvals and rejections.'),
+  edit_rate: noted(number, 'Percent of approvals.'),
+  avg_review_time_ms: orNull(integer),
+};
+
 const v1Status = oneOf('pending', 'decided', 'expired');
 
 export const REVIEW_SCHEMAS: Properties = {
@@ -191,6 +201,19 @@ export const REVIEW_SCHEMAS: Properties = {
     policy_revision: integer,
     created_at: time,
     updated_at: time,
+  }),
+  Stats: object({
+    object: oneOf('stats'),
+    total: integer,
+    ...breakdown,
+    by_template: list(object({ template_slug: text, count: integer })),
+    reviews_per_day: list(object({ date: { ...text, format: 'date' }, count: integer })),
+  }),
+  TemplateStats: object({
+    object: oneOf('template_stats'),
+    template_id: uuid,
+    total_reviews: integer,
+    ...breakdown,
   }),
   V1Receipt: object({ review_id: uuid, status: v1Status }),
   V1Review: object({ status: v1Status, authorized, ...callbackV1 }),

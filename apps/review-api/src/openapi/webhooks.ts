@@ -60,7 +60,7 @@ const BODIES: Record<WebhookEvent, Body> = {
     },
   ],
   'review.retried': [
-    'The reviewer asked for changes. A template’s own iteration action sends its own event name instead',
+    'The reviewer asked for changes',
     { action: oneOf('retry'), version: integer },
     { feedback: text, prompt_edit: text },
   ],
@@ -182,6 +182,13 @@ const SIGNED_V1 = {
     'Made with the creating key’s `callback_signing_secret`. All three are also sent as `x-loopr-`.',
 };
 
+const SIGNED_BY_RUN = {
+  'webhook-id': SIGNED['webhook-id'],
+  'x-autopoetic-timestamp': 'Unix seconds.',
+  'x-autopoetic-signature':
+    'The hex HMAC of the timestamp, a newline and the body, keyed with SHA-256(passphrase).',
+};
+
 export interface Webhook {
   name: string;
   summary: string;
@@ -197,9 +204,48 @@ export const WEBHOOKS: Webhook[] = [
     return { name, summary, headers: SIGNED, body };
   }),
   {
+    name: 'review.iteration',
+    summary: 'The reviewer asked for changes with one of the template’s own actions',
+    headers: SIGNED,
+    body: object(
+      {
+        type: noted(text, 'The action’s `webhook_event`, or `review.iteration_<action id>`.'),
+        event: text,
+        review_id: uuid,
+        action_id: text,
+        version: integer,
+        actor: json,
+        timestamp: time,
+      },
+      { feedback: text, prompt_edit: text, chain_run_id: uuid, ...RESENT },
+    ),
+  },
+  {
     name: 'callback.v1',
     summary: 'A review made at /v1/reviews was decided, or expired',
     headers: SIGNED_V1,
-    body: object({ event_id: uuid, type: oneOf('review.decided', 'review.expired'), ...callbackV1 }, RESENT),
+    body: object({ event_id: uuid, type: oneOf('review.resolved', 'review.expired'), ...callbackV1 }, RESENT),
+  },
+  {
+    name: 'webhook.test',
+    summary: 'An administrator tested a subscription',
+    headers: SIGNED,
+    body: object({ type: oneOf('webhook.test'), subscription_id: uuid, sent_at: time }, RESENT),
+  },
+  {
+    name: 'workflow.call',
+    summary: 'A workflow run asks for work, or for a review of it. Answer at `callback_url`',
+    headers: SIGNED_BY_RUN,
+    body: object(
+      {
+        instance_uuid: uuid,
+        project_uuid: uuid,
+        template_name: noted(text, 'The workflow’s name.'),
+        step_id: text,
+        callback_url: noted(text, 'For this round only.'),
+        payload: noted(json, 'The step’s own fields. An invitation adds the work’s name and requirements.'),
+      },
+      RESENT,
+    ),
   },
 ];

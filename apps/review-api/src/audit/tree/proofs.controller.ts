@@ -1,8 +1,7 @@
-import { accepted, ConsistencyQuery, originOf, RefusalError, refuse } from '@countersign/contracts';
+import { ConsistencyQuery, originOf, RefusalError, refuse } from '@countersign/contracts';
 import type { ConsistencyProof, Receipt } from '@countersign/contracts';
 import { keyFingerprint, verifierKey } from '@countersign/crypto';
 import { Controller, Get, Param } from '@nestjs/common';
-import { lacking, may } from '../../access/caller.js';
 import type { Caller } from '../../access/caller.js';
 import { Filter, Operation, Who } from '../../http/operation.js';
 import { ReviewQueries } from '../../reviews/queries/review-queries.js';
@@ -70,9 +69,8 @@ export class ProofsController {
   }
 
   @Get('reviews/:id/receipt')
-  @Operation('member', 'Prove how a review ended; needs reviews:read or audit:read')
+  @Operation(['reviews:read', 'audit:read'], 'Prove how a review ended')
   async receipt(@Who() caller: Caller, @Param('id') id: string): Promise<Receipt> {
-    if (!may(caller, 'audit:read')) accepted(lacking(caller, 'reviews:read'));
     return this.receipts.of(await this.reviews.get(caller.projectId, id));
   }
 }
