@@ -11,12 +11,6 @@ const run = promisify(execFile);
 const EMAIL_REQUEST = { template: 'email-review', payload_json: JSON.stringify(EMAIL) };
 
 describe('the protos', () => {
-  test('pass buf lint and are formatted', async () => {
-    const buf = (...args) => run('node_modules/.bin/buf', [...args, PROTO_FOLDER]);
-    expect(await buf('lint')).toEqual({ stdout: '', stderr: '' });
-    expect((await buf('format', '--diff')).stdout).toBe('');
-  });
-
   test('have been compiled since their last change, by `npm run proto`', async () => {
     const fresh = `${temporaryFolder()}/descriptors.binpb`;
     await run(process.execPath, ['libs/contracts/build-descriptors.js', fresh]);

@@ -26,4 +26,12 @@ export const RPCS: Record<string, Record<string, Rpc>> = {
     ListChainRuns: { route: 'GET /api/v1/chain-runs' },
     AbortChainRun: { route: 'POST /api/v1/chain-runs/:id/abort', into: 'run' },
   },
+  WorkflowService: {
+    StartWorkflowRun: { route: 'POST /api/v1/workflows/:name/runs', into: 'run' },
+    GetWorkflowRun: { route: 'GET /api/v1/workflow-runs/:id', into: 'run' },
+    ListWorkflowRuns: { route: 'GET /api/v1/workflow-runs' },
+    CancelWorkflowRun: { route: 'POST /api/v1/workflow-runs/:id/cancel', into: 'run' },
+    RankAgents: { route: 'GET /api/v1/agents' },
+    RankCandidates: { route: 'GET /api/v1/work-units/:id/candidates' },
+  },
 };

@@ -5,7 +5,7 @@ import { Controller, Get, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../access/caller.js';
 import { Filter, Input, Operation, Who } from '../http/operation.js';
-import { asReader } from './reading.js';
+import { RUN_READERS } from './reading.js';
 
 @Controller('api/v1/agents')
 export class AgentsController {
@@ -24,14 +24,17 @@ export class AgentsController {
   }
 
   @Get()
-  @Operation('member', 'Rank agents by trust, strongest first')
+  @Operation(RUN_READERS, 'Rank agents by trust, strongest first')
   rank(@Who() caller: Caller, @Filter(AgentQuery) filter: AgentQuery): Promise<Page<RankedAgentResource>> {
-    return this.client.ask(engineMessages.rankAgents, asReader(caller), filter);
+    return this.client.ask(engineMessages.rankAgents, caller, filter);
   }
 
   @Get(':id')
-  @Operation('member', 'Read an agent’s trust and track record by competency; the id is its name’s SHA-256')
+  @Operation(
+    RUN_READERS,
+    'Read an agent’s trust and track record by competency; the id is its name’s SHA-256',
+  )
   get(@Who() caller: Caller, @Param('id') id: string): Promise<AgentDetailResource> {
-    return this.client.ask(engineMessages.getAgent, asReader(caller), { agent: id.toLowerCase() });
+    return this.client.ask(engineMessages.getAgent, caller, { agent: id.toLowerCase() });
   }
 }

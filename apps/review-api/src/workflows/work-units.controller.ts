@@ -18,32 +18,32 @@ import { ServiceClient } from '@countersign/messaging';
 import { Controller, Get, Param, Patch, Post } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Filter, Input, Operation, Who } from '../http/operation.js';
-import { asReader } from './reading.js';
+import { RUN_READERS } from './reading.js';
 
 @Controller('api/v1')
 export class WorkUnitsController {
   constructor(private readonly client: ServiceClient) {}
 
   @Get('work-units')
-  @Operation('member', 'List work units, newest first')
+  @Operation(RUN_READERS, 'List work units, newest first')
   list(@Who() caller: Caller, @Filter(WorkUnitQuery) filter: WorkUnitQuery): Promise<Page<WorkUnitSummary>> {
-    return this.client.ask(engineMessages.listUnits, asReader(caller), filter);
+    return this.client.ask(engineMessages.listUnits, caller, filter);
   }
 
   @Get('work-units/:id')
-  @Operation('member', 'Read a work unit with every evaluation and each answer’s weight')
+  @Operation(RUN_READERS, 'Read a work unit with every evaluation and each answer’s weight')
   get(@Who() caller: Caller, @Param('id') id: string): Promise<WorkUnitResource> {
-    return this.client.ask(engineMessages.getUnit, asReader(caller), { id });
+    return this.client.ask(engineMessages.getUnit, caller, { id });
   }
 
   @Get('work-units/:id/candidates')
-  @Operation('member', 'List whom to ask next about a work unit, best first')
+  @Operation(RUN_READERS, 'List whom to ask next about a work unit, best first')
   candidates(
     @Who() caller: Caller,
     @Param('id') id: string,
     @Filter(RankingQuery) filter: RankingQuery,
   ): Promise<Page<RankedAgentResource>> {
-    return this.client.ask(engineMessages.recommend, asReader(caller), { ...filter, id });
+    return this.client.ask(engineMessages.recommend, caller, { ...filter, id });
   }
 
   @Post('work-units/:id/outcome')
@@ -57,18 +57,18 @@ export class WorkUnitsController {
   }
 
   @Get('calibration')
-  @Operation('member', 'Stated confidence against measured accuracy')
+  @Operation(RUN_READERS, 'Stated confidence against measured accuracy')
   calibration(
     @Who() caller: Caller,
     @Filter(CalibrationQuery) filter: CalibrationQuery,
   ): Promise<CalibrationResource> {
-    return this.client.ask(engineMessages.calibration, asReader(caller), filter);
+    return this.client.ask(engineMessages.calibration, caller, filter);
   }
 
   @Get('spot-checks')
-  @Operation('member', 'Read the spot-check policy and the open checks')
+  @Operation(RUN_READERS, 'Read the spot-check policy and the open checks')
   spotChecks(@Who() caller: Caller): Promise<SpotChecksResource> {
-    return this.client.ask(engineMessages.spotChecks, asReader(caller), {});
+    return this.client.ask(engineMessages.spotChecks, caller, {});
   }
 
   @Patch('spot-checks')

@@ -13,7 +13,7 @@ import { Controller, Get, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../access/caller.js';
 import { Filter, Input, Operation, Who } from '../http/operation.js';
-import { asReader } from './reading.js';
+import { RUN_READERS } from './reading.js';
 import { WorkflowIntake } from './workflow-intake.js';
 
 @Controller('api/v1')
@@ -37,19 +37,19 @@ export class WorkflowsController {
   }
 
   @Get('workflows')
-  @Operation('member', 'List workflow versions, newest first')
+  @Operation(RUN_READERS, 'List workflow versions, newest first')
   list(@Who() caller: Caller, @Filter(WorkflowQuery) filter: WorkflowQuery): Promise<Page<WorkflowResource>> {
-    return this.client.ask(workflowMessages.list, asReader(caller), filter);
+    return this.client.ask(workflowMessages.list, caller, filter);
   }
 
   @Get('workflows/:name')
-  @Operation('member', 'Read a workflow with its source')
+  @Operation(RUN_READERS, 'Read a workflow with its source')
   async get(
     @Who() caller: Caller,
     @Param('name') name: string,
     @Filter(WorkflowVersionQuery) { version }: WorkflowVersionQuery,
   ): Promise<WorkflowResource> {
-    const { resource, source } = await this.client.ask(workflowMessages.get, asReader(caller), {
+    const { resource, source } = await this.client.ask(workflowMessages.get, caller, {
       name,
       version,
     });
@@ -70,18 +70,18 @@ export class WorkflowsController {
   }
 
   @Get('workflow-runs')
-  @Operation('member', 'List workflow runs, newest first')
+  @Operation(RUN_READERS, 'List workflow runs, newest first')
   listRuns(
     @Who() caller: Caller,
     @Filter(WorkflowRunQuery) filter: WorkflowRunQuery,
   ): Promise<Page<WorkflowRunSummary>> {
-    return this.client.ask(workflowMessages.listRuns, asReader(caller), filter);
+    return this.client.ask(workflowMessages.listRuns, caller, filter);
   }
 
   @Get('workflow-runs/:id')
-  @Operation('member', 'Read a run with its steps, rounds and work units')
+  @Operation(RUN_READERS, 'Read a run with its steps, rounds and work units')
   getRun(@Who() caller: Caller, @Param('id') id: string): Promise<WorkflowRunResource> {
-    return this.client.ask(workflowMessages.getRun, asReader(caller), { id });
+    return this.client.ask(workflowMessages.getRun, caller, { id });
   }
 
   @Post('workflow-runs/:id/cancel')
