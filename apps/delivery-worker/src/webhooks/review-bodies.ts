@@ -75,6 +75,7 @@ export function reviewAnnouncements(recorded: ReviewRecord, read: ContentReader)
           event: name,
           action_id: id,
           ...said,
+          feedback: said.feedback ?? null,
           actor: { type: actor.type, id: actor.id },
           timestamp: isoTime(at),
         };

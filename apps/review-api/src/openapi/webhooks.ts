@@ -96,7 +96,7 @@ const BODIES: Record<WebhookEvent, Body> = {
     { ...assignees, ladder_index: integer, escalated_at: time },
   ],
   'review.sent_back': ['An outside signer declined', returned, { decline_reason: text }],
-  'review.questions_raised': ['An outside signer asked a question', returned, { question_text: text }],
+  'review.questions_raised': ['An outside signer asked a question', { ...returned, question_text: text }],
   'review.veto_delivery_failed': ['A veto did not reach its agent', { delivery_id: uuid, failed_at: time }],
   'chain.step_decided': [
     'One step was decided; the run is not yet authorized',
@@ -214,10 +214,11 @@ export const WEBHOOKS: Webhook[] = [
         review_id: uuid,
         action_id: text,
         version: integer,
+        feedback: orNull(text),
         actor: json,
         timestamp: time,
       },
-      { feedback: text, prompt_edit: text, chain_run_id: uuid, ...RESENT },
+      { prompt_edit: text, chain_run_id: uuid, ...RESENT },
     ),
   },
   {

@@ -87,7 +87,9 @@ export const email: Rule = {
 };
 
 // A time without a zone would be read in the server's, which the caller cannot know.
-const ZONED = /^[1-9]\d{3}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/;
+const ZONED = /^[1-9]\d{3}-\d\d-\d\d([T ][\d:.]+(Z|[+-]\d\d:?\d\d))?$/;
+// A zone can push 9999-12-31 into a five-digit year, which clients could not read back.
+const END_OF_TIME = Date.UTC(10_000, 0);
 
 export const time: Rule = {
   expects: 'an ISO 8601 time with a zone, such as 2027-01-31T09:00:00Z',
@@ -96,7 +98,8 @@ export const time: Rule = {
     typeof value === 'string' &&
     ZONED.test(value) &&
     isISO8601(value, { strict: true }) &&
-    Date.parse(value) >= 0,
+    Date.parse(value) >= 0 &&
+    Date.parse(value) < END_OF_TIME,
 };
 
 export const url: Rule = {
