@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { parseJson, stringifyJson } from '@countersign/sdk';
 import grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { eventually } from '../support/index.js';
@@ -42,8 +43,9 @@ export class Grpc {
     { url, key }: Pick<Api, 'url' | 'key'>,
     { credentials = grpc.credentials.createInsecure(), ...options }: Json = {},
   ) {
-    if (!channels.has(url)) channels.set(url, new grpc.Client(grpcAddress(url), credentials, options));
-    this.client = channels.get(url)!;
+    const name = url + JSON.stringify(options);
+    if (!channels.has(name)) channels.set(name, new grpc.Client(grpcAddress(url), credentials, options));
+    this.client = channels.get(name)!;
     if (key) this.metadata.set('authorization', `Bearer ${key}`);
   }
 
@@ -83,6 +85,12 @@ export class Grpc {
     };
   }
 
+  /** The same call in the REST API's words, in both directions. */
+  async rest(name: string, members: object = {}) {
+    const response = fromMessage(await this.call(name, toMessage(name, members)));
+    return response.review ?? response.run ?? response;
+  }
+
   reflect(request: object) {
     const call = this.client.makeBidiStreamRequest(...wire('ServerReflectionInfo'));
     return new Promise<Json>((resolve, reject) => call.on('data', resolve).on('error', reject).end(request));
@@ -97,4 +105,32 @@ function wire(name: string) {
 
 function statusOf({ code, metadata }: grpc.StatusObject) {
   return [grpc.status[code], ...(metadata?.get('countersign-error-code') ?? [])].join(' ');
+}
+
+const ENUMS = ['ReviewStatus', 'ChainRunStatus', 'WorkflowRunStatus', 'Decision', 'Priority'];
+const prefixOf = (type: string) => `${type.replace(/\B[A-Z]/g, '_$&').toUpperCase()}_`;
+const ENUM_PREFIX = new RegExp(`^(${ENUMS.map(prefixOf).join('|')})`);
+
+/** A REST request's members as an RPC's message. A string for a `_json` field is taken as JSON text. */
+export function toMessage(name: string, members: object) {
+  const fields = RPCS.get(name).requestType.type.field.flatMap(({ name: field, typeName, label }) => {
+    const value = members[field.replace(/_json$/, '')];
+    if (value === undefined) return [];
+    if (field.endsWith('_json')) return [[field, typeof value === 'string' ? value : stringifyJson(value)]];
+    const one = (item) => (ENUMS.includes(typeName) ? prefixOf(typeName) + item.toUpperCase() : item);
+    return [[field, label === 'LABEL_REPEATED' ? [value].flat().map(one) : one(value)]];
+  });
+  return Object.fromEntries(fields);
+}
+
+function fromMessage(value: Json): Json {
+  if (Array.isArray(value)) return value.map(fromMessage);
+  if (typeof value === 'string' && ENUM_PREFIX.test(value))
+    return value.endsWith('_UNSPECIFIED') ? null : value.replace(ENUM_PREFIX, '').toLowerCase();
+  if (value === '') return null;
+  if (typeof value !== 'object' || value === null) return value;
+  const members = Object.entries<Json>(value).map(([name, member]) =>
+    name.endsWith('_json') ? [name.slice(0, -5), parseJson(member || 'null')] : [name, fromMessage(member)],
+  );
+  return Object.fromEntries(members);
 }

@@ -173,7 +173,7 @@ describe('the gRPC port', () => {
   const start = (env) => (deployment = new Deployment('services', { services: ['review-api'], env })).start();
   afterEach(() => deployment.stop());
 
-  test('serves TLS when it has a certificate', async () => {
+  test('serves TLS, and only TLS, when it has a certificate', async () => {
     const [cert, key] = ['cert', 'key'].map((name) => `${temporaryFolder()}/${name}.pem`);
     const request = 'req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=DNS:localhost';
     await run('openssl', [...request.split(' '), '-out', cert, '-keyout', key]);
@@ -183,6 +183,12 @@ describe('the gRPC port', () => {
       'grpc.ssl_target_name_override': 'localhost',
     });
     expect(await client.outcome('CreateReview', EMAIL_REQUEST)).toBe('OK');
+    expect(await new Grpc(deployment.operator).outcome('Check')).toBe('UNAVAILABLE');
+  });
+
+  test('stops the start when its certificate is not one', async () => {
+    const env = { COUNTERSIGN_GRPC_TLS_CERT: 'LICENSE', COUNTERSIGN_GRPC_TLS_KEY: 'LICENSE' };
+    await expect(start(env)).rejects.toThrow('must name a PEM certificate and its key');
   });
 
   test('stays closed when it is 0', async () => {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
+import { createSecureContext } from 'node:tls';
 import { promisify } from 'node:util';
 import { EventStore } from '@countersign/event-store';
 import { Broker } from '@countersign/messaging';
@@ -109,9 +110,14 @@ function bindAll(transport: Transport, services: protobuf.Service[], app: NestFa
 
 function credentialsOf({ grpcTls }: Settings): ServerCredentials {
   if (!grpcTls) return ServerCredentials.createInsecure();
-  const pair = {
-    cert_chain: readFileSync(grpcTls.certificateFile),
-    private_key: readFileSync(grpcTls.keyFile),
-  };
-  return ServerCredentials.createSsl(null, [pair]);
+  try {
+    const [cert, key] = [readFileSync(grpcTls.certificateFile), readFileSync(grpcTls.keyFile)];
+    // Checked here, where the message can name the settings.
+    createSecureContext({ cert, key });
+    return ServerCredentials.createSsl(null, [{ cert_chain: cert, private_key: key }]);
+  } catch (cause) {
+    const rule =
+      'COUNTERSIGN_GRPC_TLS_CERT and COUNTERSIGN_GRPC_TLS_KEY must name a PEM certificate and its key';
+    throw new Error(`${rule}: ${(cause as Error).message}`, { cause });
+  }
 }
