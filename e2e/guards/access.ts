@@ -117,10 +117,11 @@ export function accessSuite(stage: Stage) {
   });
 
   // The owner's call comes second, to show that the id was good and that the stranger changed nothing.
-  describe('another project’s administrator finds nothing', () => {
+  describe('another project finds nothing', () => {
     test.each(guarded.filter(namesAThing))('%s', async (_name, route) => {
       const example = await route.prepare(world);
-      expect((await route.send({ ...example, as: stranger.admin })).status).toBe(404);
+      const as = example.as.key ? stranger.admin : await stranger.reviewer();
+      expect((await route.send({ ...example, as })).status).toBe(404);
       expect((await route.send(example)).body?.error).toBeFalsy();
     });
 
@@ -151,6 +152,7 @@ export function accessSuite(stage: Stage) {
         attached_to_id: (await world.note()).attachments[0].target_id,
       };
       const secret = [...ids, ...Object.values(filters)];
+      const strangers = [stranger.admin, await stranger.reviewer()];
       const leaks = [];
       for (const [name, route] of guarded.filter(
         ([, { method, params }]) => method === 'GET' && !params.length,
@@ -159,7 +161,8 @@ export function accessSuite(stage: Stage) {
           .get(name)
           .parameters.filter((other) => other.name in filters);
         for (const query of [{}, ...offered.map((other) => ({ [other.name]: filters[other.name] }))]) {
-          const { text } = await route.send({ as: stranger.admin, params: [], query });
+          const answers = await Promise.all(strangers.map((as) => route.send({ as, params: [], query })));
+          const text = answers.map((answer) => answer.text).join();
           leaks.push(...secret.filter((id) => text.includes(id)).map((id) => `${name} shows ${id}`));
         }
       }

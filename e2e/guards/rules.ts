@@ -34,6 +34,11 @@ const asPerson = (body?: object) => async (w: World) => ({
   body,
   as: await w.reviewer(),
 });
+async function undoable(w: World) {
+  const [id, as] = await Promise.all([w.pending({}, { undo_seconds: 3600 }), w.reviewer()]);
+  await as.decide(id, 'approved', { feedback: 'Fine.', edited_payload: { subject: 'Edited' } });
+  return { params: [id], as };
+}
 const welcome = async (w: World, more = {}) => ({
   body: { token: new URL((await w.invitation()).link).hash.slice(1), ...more },
 });
@@ -65,14 +70,7 @@ export const ROWS: Record<string, Row> = {
   'POST /reviews/:id/cancel-request': ['reviews:decide', on((w) => w.sentBack())],
   'POST /reviews/:id/veto': ['reviews:decide', asPerson({ note: 'Too soon.' })],
   'POST /reviews/:id/confirm': ['reviews:decide', asPerson({})],
-  'POST /reviews/:id/undo': [
-    'reviews:decide',
-    async (w) => {
-      const [id, as] = await Promise.all([w.pending({}, { undo_seconds: 3600 }), w.reviewer()]);
-      await as.decide(id);
-      return { params: [id], as };
-    },
-  ],
+  'POST /reviews/:id/undo': ['reviews:decide', undoable],
   'POST /reviews/:id/claim': ['reviews:decide', pending()],
   'POST /reviews/:id/release': ['reviews:decide', on((w) => w.after('claim'))],
   'POST /reviews/:id/reassign': ['reviews:decide', pending({ assignee: 'role:admin' })],
@@ -86,6 +84,8 @@ export const ROWS: Record<string, Row> = {
   'POST /events/ticket': ['reviews:read'],
   // It takes a ticket, or checks a key itself.
   'GET /events/stream': ['public', async (w) => ({ query: await w.admin.ok('POST', '/events/ticket') })],
+  'GET /inbox/queue': ['reviews:read', async (w) => ({ as: await w.reviewer() })],
+  'GET /inbox/reviews/:id': ['reviews:read', undoable],
   'GET /feedback': ['feedback:read'],
   'GET /stats': ['stats:read'],
 
@@ -226,6 +226,7 @@ export const ROWS: Record<string, Row> = {
   'GET /projects': ['admin'],
   'GET /settings/project': ['admin'],
   'PUT /settings/project': ['admin', elsewhere({ name: 'Renamed' })],
+  'GET /settings/notifications': ['admin'],
   'GET /settings/hmac-secret': ['admin'],
   'POST /settings/hmac-secret/rotate': ['admin', () => ({ body: {} })],
   'POST /settings/api-keys': ['admin', () => ({ body: { name: 'Another' } })],

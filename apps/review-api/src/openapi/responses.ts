@@ -51,6 +51,8 @@ export const RESPONSES = new Map<string, Schema>([
   ...under('reviews', ref('Review'), ...ACTS.split(' ').map((act) => `POST /:id/${act}`)),
   ...collection('reviews/:id/versions', 'ReviewVersion'),
   ...collection('feedback', 'Feedback'),
+  ...under('inbox/queue', ref('QueuePage'), 'GET'),
+  ...under('inbox/reviews/:id', ref('InboxReview'), 'GET'),
   ['POST /v1/reviews', ref('V1Receipt')],
   ['GET /v1/reviews/:id', ref('V1Review')],
   ...under('events/ticket', object({ ticket: text, expires_in: integer }), 'POST'),
@@ -106,6 +108,11 @@ export const RESPONSES = new Map<string, Schema>([
   ...collection('settings/api-keys', 'ApiKey', 'POST', 'DELETE /:id'),
   ...collection('projects', 'Project', 'POST'),
   ...under('settings/project', ref('Project'), 'GET', 'PUT'),
+  ...under(
+    'settings/notifications',
+    object({ object: oneOf('notification_channels'), email: flag, slack: flag }),
+    'GET',
+  ),
   ...under('settings/hmac-secret', ref('SigningSecret'), 'GET', 'POST /rotate'),
 
   ...collection('audit', 'AuditEvent'),

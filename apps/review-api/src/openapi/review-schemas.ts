@@ -13,6 +13,7 @@ import {
 import type { Schema } from '@countersign/contracts';
 import { schemaOf } from './request-schemas.js';
 import {
+  extended,
   flag,
   integer,
   json,
@@ -152,6 +153,35 @@ const v1Status = oneOf('pending', 'decided', 'expired');
 
 export const REVIEW_SCHEMAS: Properties = {
   Review,
+  InboxReview: extended(Review, {
+    barred: noted(orNull(text), 'Why this person may not answer.'),
+    in_quorum: flag,
+    timeline: list(object({ position: integer, at: time, actor: text, did: text, said: orNull(text) })),
+  }),
+  QueuePage: object({
+    items: list(
+      object({
+        id: uuid,
+        version: integer,
+        title: text,
+        excerpt: text,
+        priority,
+        status: oneOf(...REVIEW_STATUSES),
+        can_decide: flag,
+        ...nullable({
+          template: text,
+          decision,
+          closed_reason: closedReason,
+          holder: text,
+          step: object({ run_id: uuid, number: integer, total: integer }),
+          expires_at: time,
+        }),
+        created_at: time,
+      }),
+    ),
+    ...nullable({ next_cursor: text, total: noted(integer, 'Null in a search, and after the first page.') }),
+    total_capped: flag,
+  }),
   ReviewVersion: object({
     id: text,
     review_id: uuid,
@@ -207,6 +237,7 @@ export const REVIEW_SCHEMAS: Properties = {
     total: integer,
     ...breakdown,
     by_template: list(object({ template_slug: text, count: integer })),
+    template_breakdowns: noted({ type: 'object', additionalProperties: object(breakdown) }, 'By slug.'),
     reviews_per_day: list(object({ date: { ...text, format: 'date' }, count: integer })),
   }),
   TemplateStats: object({

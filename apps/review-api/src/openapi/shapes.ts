@@ -46,6 +46,15 @@ export function object(always: Properties, sometimes: Properties = {}): Schema {
   return { type: 'object', properties: { ...always, ...sometimes }, required: Object.keys(always) };
 }
 
+export function extended(base: Schema, always: Properties): Schema {
+  const { properties, required } = base as { properties: Properties; required: string[] };
+  return {
+    ...base,
+    properties: { ...properties, ...always },
+    required: [...required, ...Object.keys(always)],
+  };
+}
+
 export function page(name: string): Schema {
   return object({
     object: oneOf('list'),
