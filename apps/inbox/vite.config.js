@@ -13,6 +13,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    // What counts is the compressed size of the first load, and a test holds that.
+    chunkSizeWarningLimit: 700,
     // The bundle ships in the npm package, and its libraries' notices with it.
     license: { fileName: 'licenses.md' },
   },

@@ -15,16 +15,31 @@ function context(text: string, isFirst: boolean, isLast: boolean): string {
   return `${head}…${isLast ? '' : ` ${characters.slice(-CONTEXT).join('')}`}`;
 }
 
+type Part = { value: string; added?: boolean; removed?: boolean };
+
+/** Changes with only a space between them are joined, so that a rewritten phrase reads as one. */
+function phrases(before: string, after: string): Part[] {
+  const words: Part[] = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
+    { value: before, removed: true },
+    { value: after, added: true },
+  ];
+  const parts: Part[] = [];
+  let [gone, come] = ['', ''];
+  for (const [index, { value, added, removed }] of [...words, { value: '' }].entries()) {
+    const joins =
+      !added && !removed && value === ' ' && gone !== '' && come !== '' && index < words.length - 1;
+    if (removed || joins) gone += value;
+    if (added || joins) come += value;
+    if (added || removed || joins) continue;
+    parts.push({ value: gone, removed: true }, { value: come, added: true }, { value });
+    [gone, come] = ['', ''];
+  }
+  return parts.filter(({ value }) => value !== '');
+}
+
 export function WordDiff({ before, after }: { before: string; after: string }): ReactNode {
   const settled = useDeferredValue(after);
-  const parts = useMemo(
-    () =>
-      diffWordsWithSpace(before, settled, { maxEditLength: MOST_EDITS }) ?? [
-        { value: before, removed: true, added: false },
-        { value: settled, removed: false, added: true },
-      ],
-    [before, settled],
-  );
+  const parts = useMemo(() => phrases(before, settled), [before, settled]);
   return (
     <div className="prose word-diff" dir="auto">
       {parts.map(({ value, added, removed }, index) => {

@@ -24,6 +24,7 @@ export interface FieldRowProps {
   note?: ReactNode;
 }
 
+const MARKUP = /[*_`#[<>|~&\\]|^\s*(-|\+|=|\d+[.)])/m;
 const PREVIEWED = ['url', 'image', 'video'];
 
 export function FieldRow({ field, value, changed, problem, editing, note }: FieldRowProps): ReactNode {
@@ -36,7 +37,8 @@ export function FieldRow({ field, value, changed, problem, editing, note }: Fiel
   const concealing = hasHidden(text);
   // An input can neither format nor mark, so such a value is read first and opened on request.
   const readFirst =
-    type === 'markdown' ? original !== '' : hasHidden(original) || original.startsWith('data:');
+    hasHidden(original) ||
+    (type === 'markdown' ? MARKUP.test(original) : PREVIEWED.includes(type) && original.startsWith('data:'));
   const inInput = editing && (sourceOpen || !readFirst);
   const canOpen =
     readFirst &&
@@ -93,7 +95,7 @@ export function FieldRow({ field, value, changed, problem, editing, note }: Fiel
         (concealing && <Prose>{text}</Prose>) ||
         (PREVIEWED.includes(type) && text && !problem && <FieldValue field={field} value={current} />)
       ) : (
-        <div className="field-value">
+        <div className="field-value" onDoubleClick={editing && (() => setSourceOpen(true))}>
           {sourceOpen ? <Prose>{text}</Prose> : <FieldValue field={{ ...field, type }} value={current} />}
         </div>
       )}

@@ -102,7 +102,7 @@ export function BulkDialog({ rows, verdict, onClose }: BulkDialogProps): ReactNo
       submit={each.isIdle ? submit : undefined}
     >
       {each.isIdle && verdict === 'approved' && (
-        <p className="muted">
+        <p className="muted" tabIndex={-1} data-autofocus>
           Each is approved whole, as it was submitted, including what this list does not show.
         </p>
       )}

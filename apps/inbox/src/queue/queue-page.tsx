@@ -48,6 +48,7 @@ export function QueuePage({ place }: { place: Place & { tray: Tray } }): ReactNo
     open(nextToDecide(rows, stood, id));
     selection.set(selection.rows.filter((row) => row.id !== id));
     dropFromInbox(id);
+    queryClient.removeQueries({ queryKey: reviewQuery(id).queryKey });
   };
   useShortcut('j', () => next && open(next), { repeats: true });
   useShortcut('k', () => previous && open(previous), { repeats: true });

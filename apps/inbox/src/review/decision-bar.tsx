@@ -39,7 +39,7 @@ interface DecisionBarProps {
   proposal: Proposal;
   actions: Action[];
   form: Form;
-  command: Pick<UseMutationResult<unknown, Error, Answer>, 'isPending' | 'error' | 'reset'>;
+  command: Pick<UseMutationResult<unknown, Error, Answer>, 'isPending' | 'error' | 'variables' | 'reset'>;
   onAnswer: (answer: Answer, done: () => void) => void;
   /** More items for the menu. */
   children?: ReactNode;
@@ -65,7 +65,7 @@ export function DecisionBar({
     onAnswer({ action, version: form.draft.version, edited_payload, ...said }, () => setAsking(undefined));
   };
   const choose = (action: Action | undefined, withNote = false): void => {
-    if (!action || busy) return;
+    if (!action || command.isPending) return;
     if (approves(action) && form.problems.size > 0) return focusIn('.review-field:has([data-problem])');
     command.reset();
     const need = feedbackFor(action, proposal.policy_snapshot);
@@ -77,13 +77,15 @@ export function DecisionBar({
       action.kind === 'iteration'
     )
       setAsking(action);
-    else send(action);
+    else if (!busy) send(action);
   };
-  useShortcut('a', () => choose(approve));
+  useShortcut('a', () => choose(approve), { deliberate: true });
   useShortcut('A', () => choose(approve, true));
-  useShortcut('r', () => choose(reject));
-  useShortcut('c', () => choose(iterate));
-  useShortcut('e', () => focusIn('.review-field[data-editable]'));
+  useShortcut('r', () => choose(reject), { enabled: reject !== undefined });
+  useShortcut('c', () => choose(iterate), { enabled: iterate !== undefined });
+  useShortcut('e', () => focusIn('.review-field[data-editable]'), {
+    enabled: form.editing !== undefined && proposal.template_fields.some(({ editable }) => editable),
+  });
 
   const buttonOf = (action: Action): Parameters<typeof Button>[0] => ({
     'aria-disabled': busy,
@@ -92,7 +94,7 @@ export function DecisionBar({
   const takesNote = approve && feedbackFor(approve, proposal.policy_snapshot) === 'optional';
   return (
     <>
-      {!asking && <ErrorNotice error={command.error} />}
+      {!asking && command.variables?.version === form.draft.version && <ErrorNotice error={command.error} />}
       <div className="row wrap decision-bar" role="group" aria-label="Decision">
         {approve && (
           <Button variant="primary" icon={Check} shortcut="A" {...buttonOf(approve)}>
@@ -135,7 +137,8 @@ export function DecisionBar({
       </div>
       {asking && (
         <AnswerDialog
-          {...{ proposal, form, busy }}
+          {...{ proposal, form }}
+          busy={command.isPending}
           action={asking}
           error={command.error}
           onSend={(said) => send(asking, said)}

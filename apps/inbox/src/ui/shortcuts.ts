@@ -7,22 +7,42 @@ interface ShortcutOptions {
   repeats?: boolean;
   /** Takes the key from any other binding. */
   first?: boolean;
+  /** Not while someone is typing words in the belief that a field has the keyboard. */
+  deliberate?: boolean;
 }
 
 const TYPED_INTO = 'textarea, select, input:not([type="checkbox"], [type="radio"])';
+
+const WORD_MS = 1000;
+
+function isInField({ target }: KeyboardEvent): boolean {
+  return target instanceof Element && target.matches(TYPED_INTO);
+}
+
+let letters: KeyboardEvent[] = [];
+window.addEventListener('keydown', (event) => {
+  letters = letters.filter(({ timeStamp }) => event.timeStamp - timeStamp < WORD_MS);
+  if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !isInField(event))
+    letters.push(event);
+});
+
+/** Whether a letter that did nothing was typed just before. */
+function followsStrayLetter(event: KeyboardEvent): boolean {
+  return letters.some((letter) => letter !== event && !letter.defaultPrevented);
+}
 
 /** Binds one key as it is typed, such as `j` or `?`, except while a field, a dialog or a menu has the keyboard. */
 export function useShortcut(
   key: string,
   run: () => void,
-  { enabled = true, repeats, first }: ShortcutOptions = {},
+  { enabled = true, repeats, first, deliberate }: ShortcutOptions = {},
 ): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.key !== key || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
-    if (event.target instanceof Element && event.target.matches(TYPED_INTO)) return;
+    if (isInField(event)) return;
     if ((event.repeat && !repeats) || document.querySelector('dialog[open], [role="menu"]')) return;
     event.preventDefault();
-    run();
+    if (!deliberate || !followsStrayLetter(event)) run();
   });
   useEffect(() => {
     if (!enabled) return;

@@ -26,7 +26,9 @@ export function headline(
   const lender = given ? undefined : (texts.find((name) => TITLE_KEY.test(name)) ?? texts[0]);
   const rest = names.flatMap((name) => {
     const value = name === lender ? undefined : payload.get(name);
-    return value?.kind === 'number' ? `${name} ${value.text}` : textOf(value) || [];
+    const field = fields.find((candidate) => candidate.name === name);
+    if (value?.kind === 'number') return `${field?.label ?? name} ${value.text}`;
+    return (field?.type === 'markdown' ? textOf(value).replace(/#+ |\*\*|`/g, '') : textOf(value)) || [];
   });
   return {
     title: clipped(lender === undefined ? given : textOf(payload.get(lender))),
