@@ -3,6 +3,7 @@ import { startPostgres } from '@countersign/testing';
 import { Command, InvalidArgumentError } from 'commander';
 import { execute, Rig } from './rig/rig.js';
 import { audit, chains, workflows } from './scenarios/features.js';
+import { inbox } from './scenarios/inbox.js';
 import { commandLine, grpc, mcp, rest, sdk, v1 } from './scenarios/interfaces.js';
 import { embedded, ratios, slowCommit } from './scenarios/ratios.js';
 import { idle, soak, waiters } from './scenarios/resources.js';
@@ -27,6 +28,7 @@ const BY_NAME = {
   embedded: [embedded, 'the embedded default against the services, and its restart time'],
   'slow-commit': [slowCommit, 'the create ratio with 3 ms added to each commit'],
   stored: [stored, 'queries and start-up with many stored reviews'],
+  inbox: [inbox, 'the queue in Chromium, with 100,000 pending reviews or --stored'],
 };
 const SCENARIOS = { ...BY_DEFAULT, ...BY_NAME };
 
