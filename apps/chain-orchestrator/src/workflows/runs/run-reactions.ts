@@ -35,7 +35,10 @@ export class RunReactions {
     });
   }
 
-  @ReactsTo<DeliveryFailed>('delivery.failed', { when: ({ event }) => event.topic.profile === 'workflow' })
+  @ReactsTo<DeliveryFailed>('delivery.failed', {
+    when: ({ event }) => event.topic.profile === 'workflow',
+    subject: ({ event }) => event.topic.runId ?? '',
+  })
   callFailed({ event: { topic, attempt }, projectId }: Recorded<DeliveryFailed>, unit: Unit): Promise<void> {
     const { runId, round, eventType } = topic as WorkflowCallTopic;
     const service = eventType === 'workflow.invitation' ? 'The review service' : 'The work service';
@@ -48,6 +51,7 @@ export class RunReactions {
 
   @ReactsTo<ReviewEnded>(['review.decided', 'review.closed'], {
     when: ({ event }) => event.review.origin?.kind === 'workflow_step',
+    subject: ({ event }) => event.review.origin?.id ?? '',
   })
   reviewEnded({ event, projectId, streamId }: Recorded<ReviewEnded>, unit: Unit): Promise<void> {
     return this.runs.tell(unit, projectId, event.review.origin?.id ?? '', newsOfReview(event, streamId));
