@@ -14,6 +14,7 @@ import { Controller, Get, Post, Put } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Input, Operation, Who } from '../http/operation.js';
 import { presentIssuedKey } from '../keys/keys.controller.js';
+import { People } from '../people/people.js';
 import { Founding } from './founding.js';
 import { Projects } from './projects.js';
 
@@ -36,6 +37,7 @@ export class ProjectsController {
     private readonly store: EventStore,
     private readonly projects: Projects,
     private readonly founding: Founding,
+    private readonly people: People,
     private readonly installation: Settings,
   ) {}
 
@@ -51,9 +53,11 @@ export class ProjectsController {
         ),
       );
     }
-    const { project, adminKey } = await this.store.transact(caller.actor, (unit) =>
-      this.founding.found(unit, input),
-    );
+    const { project, adminKey } = await this.store.transact(caller.actor, async (unit) => {
+      const founded = await this.founding.found(unit, input);
+      await this.people.addFounder(unit, caller, founded.project.id);
+      return founded;
+    });
     return { ...presentProject(project), admin_key: presentIssuedKey(adminKey) };
   }
 
