@@ -2,10 +2,10 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Text } from '../../content/text.js';
 import { Page } from '../../shell/page.js';
-import { Avatar, Button, formatTime, Table } from '../../ui/index.js';
+import { Button, formatTime, Table } from '../../ui/index.js';
 import { inWords, Nothing, Paged, shortId, useDialog, useFilters } from '../kit/index.js';
 import { EntryDialog } from './entry-dialog.js';
-import { formatMoment } from './entry.js';
+import { formatMoment, gistOf } from './entry.js';
 import type { AuditEntry } from './entry.js';
 import { ExportDialog } from './export-dialog.js';
 import { FilterBar, FILTERS } from './filter-bar.js';
@@ -22,7 +22,10 @@ export default function AuditPage(): ReactNode {
         onClick={() => open((close) => <EntryDialog entry={entry} onClose={close} />)}
       >
         {entry.action}
-      </button>
+      </button>{' '}
+      <span className="muted">
+        <Text>{gistOf(entry)}</Text>
+      </span>
       <div className="muted small phone-only">
         <Text>{entry.actor}</Text> · {formatMoment(entry.created_at)}
       </div>
@@ -74,11 +77,8 @@ export default function AuditPage(): ReactNode {
                 {
                   header: 'Actor',
                   cell: ({ actor }) => (
-                    <span className="row">
-                      <Avatar name={actor} />
-                      <span>
-                        <Text>{actor}</Text>
-                      </span>
+                    <span className={actor.startsWith('system:') ? 'muted' : undefined}>
+                      <Text>{actor}</Text>
                     </span>
                   ),
                   wideOnly: true,
@@ -96,6 +96,7 @@ export default function AuditPage(): ReactNode {
                   header: 'Position',
                   cell: ({ position }) => <span className="muted">{position}</span>,
                   end: true,
+                  wideOnly: true,
                 },
               ]}
             />

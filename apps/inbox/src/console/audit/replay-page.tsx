@@ -94,12 +94,7 @@ function Replay({ id, events }: { id: string; events: AuditEntry[] }): ReactNode
         </div>
         <div className="card stack time-slider">
           <div className="row">
-            <div className="grow named">
-              <div>{action}</div>
-              <div className="muted">
-                <Text>{actor}</Text> · {formatMoment(created_at)}
-              </div>
-            </div>
+            <strong className="grow truncate">{action}</strong>
             <span className="muted numeric">
               {index + 1} of {events.length}
             </span>
@@ -121,6 +116,9 @@ function Replay({ id, events }: { id: string; events: AuditEntry[] }): ReactNode
             {events.length <= MOST_TICKS &&
               events.map((event, tick) => <option key={event.position} value={tick} />)}
           </datalist>
+          <p className="muted named">
+            {formatMoment(created_at)} · <Text>{actor}</Text>
+          </p>
         </div>
       </div>
       {past.data && <ErrorNotice error={past.error} />}

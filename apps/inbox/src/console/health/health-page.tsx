@@ -1,4 +1,3 @@
-import { DELIVERY_STATUSES } from '@countersign/contracts/names';
 import { RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, serverNow, useApi } from '../../api/index.js';
@@ -42,10 +41,10 @@ const PERIODS = {
   604_800: 'The last week',
   2_592_000: 'The last 30 days',
 };
-const STATUSES = [
-  { value: '', label: 'All' },
-  ...DELIVERY_STATUSES.map((value) => ({ value, label: inWords(value) })),
-];
+const STATUSES = ['', 'failed', 'pending', 'delivered'].map((value) => ({
+  value,
+  label: inWords(value || 'all'),
+}));
 
 function Recover({ onClose }: { onClose: () => void }): ReactNode {
   const since = (form: FormData): string =>
@@ -100,7 +99,7 @@ function Deliveries(): ReactNode {
       )}
       <Paged<Delivery>
         path="/webhooks/deliveries"
-        params={{ ...filters, limit: 15 }}
+        params={{ ...filters, limit: 10 }}
         follows={['delivery']}
         empty={<Nothing>{status ? `No ${status} deliveries.` : 'Nothing has been sent yet.'}</Nothing>}
       >

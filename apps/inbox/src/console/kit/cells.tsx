@@ -34,8 +34,15 @@ export function Status({ children }: { children: string }): ReactNode {
   return <Badge tone={toneOf(children)}>{inWords(children)}</Badge>;
 }
 
+interface NamedProps {
+  children: ReactNode;
+  detail?: string | null;
+  /** What has a column of its own on a wide screen. */
+  onPhone?: ReactNode;
+}
+
 /** A row's name, with a quieter line beneath. */
-export function Named({ children, detail }: { children: ReactNode; detail?: string | null }): ReactNode {
+export function Named({ children, detail, onPhone }: NamedProps): ReactNode {
   return (
     <div className="named">
       <div>{typeof children === 'string' ? <Text>{children}</Text> : children}</div>
@@ -44,6 +51,7 @@ export function Named({ children, detail }: { children: ReactNode; detail?: stri
           <Text>{detail}</Text>
         </div>
       )}
+      {onPhone && <div className="phone-only">{onPhone}</div>}
     </div>
   );
 }

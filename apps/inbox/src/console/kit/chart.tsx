@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, ComposedChart, Tooltip } from 'recharts';
 
-export const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--text-muted)' } };
+export const AXIS = { tickLine: false, axisLine: false, tickMargin: 6, tick: { fill: 'var(--text-muted)' } };
 export const SERIES = { isAnimationActive: false, stroke: 'var(--accent)', strokeWidth: 2 };
 export const GUIDE = { stroke: 'var(--text-muted)', strokeDasharray: '4 4' };
 

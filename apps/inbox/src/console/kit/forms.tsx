@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useCallback, useRef, useState } from 'react';
 import type { ComponentProps, ReactNode } from 'react';
 import { useCommand } from '../../api/index.js';
 import { Button, ErrorNotice, Select, toast } from '../../ui/index.js';
@@ -14,6 +14,13 @@ interface SettingsFormProps {
 /** A card of uncontrolled inputs with one Save button. */
 export function SettingsForm({ saved, save, children }: SettingsFormProps): ReactNode {
   const [changed, setChanged] = useState(false);
+  const version = JSON.stringify(saved);
+  // Starting again replaces the inputs, so one that submitted the form gets the focus back.
+  const submittedFrom = useRef<string | null>(null);
+  const restoreFocus = useCallback((inputs: HTMLElement | null) => {
+    if (submittedFrom.current && document.activeElement === document.body)
+      inputs?.querySelector<HTMLElement>(`[name="${submittedFrom.current}"]`)?.focus();
+  }, []);
   const command = useCommand(save, {
     inlineError: true,
     onSuccess: () => {
@@ -27,10 +34,11 @@ export function SettingsForm({ saved, save, children }: SettingsFormProps): Reac
       onChange={() => setChanged(true)}
       onSubmit={(event) => {
         event.preventDefault();
+        submittedFrom.current = document.activeElement?.getAttribute('name') ?? null;
         if (!command.isPending) command.mutate(new FormData(event.currentTarget));
       }}
     >
-      <div key={JSON.stringify(saved)} className="field-grid">
+      <div key={version} ref={restoreFocus} className="field-grid">
         {children}
       </div>
       <ErrorNotice error={command.error} />

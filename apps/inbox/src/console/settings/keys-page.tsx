@@ -37,12 +37,15 @@ const ALLOWS: Record<Scope, string> = {
   admin: 'Everything, including keys and people',
 };
 
+const revokedLast = (left: Key, right: Key): number => Number(!right.revoked_at) - Number(!left.revoked_at);
 const isDefault = (scope: Scope): boolean => (DEFAULT_SCOPES as readonly Scope[]).includes(scope);
 
 /** The usual seven are named as one, so that what a key has beyond them stands out. */
-function scopeTags(scopes: Scope[]): string[] {
-  if (!DEFAULT_SCOPES.every((scope) => scopes.includes(scope))) return scopes;
-  return ['Agent defaults', ...scopes.filter((scope) => !isDefault(scope))];
+function scopeTags({ scopes }: Key): ReactNode {
+  const hasDefaults = DEFAULT_SCOPES.every((scope) => scopes.includes(scope));
+  return (
+    <Tags>{hasDefaults ? ['Agent defaults', ...scopes.filter((scope) => !isDefault(scope))] : scopes}</Tags>
+  );
 }
 
 function NewKey({ onClose }: { onClose: () => void }): ReactNode {
@@ -72,30 +75,6 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
       <Group legend="Agent defaults">{choices(SCOPES.filter(isDefault))}</Group>
       <Group legend="Further powers">{choices(SCOPES.filter((scope) => !isDefault(scope)))}</Group>
     </CommandDialog>
-  );
-}
-
-function KeyTable({
-  label,
-  keys,
-  last,
-}: {
-  label: string;
-  keys: Key[];
-  last: (key: Key) => ReactNode;
-}): ReactNode {
-  return (
-    <Table
-      label={label}
-      rows={keys}
-      rowKey={({ id }) => id}
-      columns={[
-        { header: 'Key', cell: ({ name, prefix }) => <Named detail={prefix && `${prefix}…`}>{name}</Named> },
-        { header: 'Scopes', cell: ({ scopes }) => <Tags>{scopeTags(scopes)}</Tags> },
-        { header: 'Created', cell: ({ created_at }) => <RelativeTime at={created_at} />, wideOnly: true },
-        { header: 'Revocation', cell: last, end: true, unlabelled: true },
-      ]}
-    />
   );
 }
 
@@ -133,23 +112,37 @@ export default function KeysPage(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={useApi<List<Key>>('/settings/api-keys')}>
-        {({ items }) => (
-          <>
-            <Section
-              title="Active"
-              description="Give each agent its own key. No key can decide a review that it submitted."
-            >
-              <KeyTable label="Active keys" keys={items.filter((key) => !key.revoked_at)} last={last} />
-            </Section>
-            {items.some((key) => key.revoked_at) && (
-              <Section title="Revoked">
-                <KeyTable label="Revoked keys" keys={items.filter((key) => key.revoked_at)} last={last} />
-              </Section>
-            )}
-          </>
-        )}
-      </Loaded>
+      <Section
+        title="All keys"
+        description="Give each agent its own. No key can decide a review that it submitted."
+      >
+        <Loaded query={useApi<List<Key>>('/settings/api-keys')}>
+          {({ items }) => (
+            <Table
+              label="API keys"
+              rows={items.toSorted(revokedLast)}
+              rowKey={({ id }) => id}
+              columns={[
+                {
+                  header: 'Key',
+                  cell: (key) => (
+                    <Named detail={key.prefix && `${key.prefix}…`} onPhone={scopeTags(key)}>
+                      {key.name}
+                    </Named>
+                  ),
+                },
+                { header: 'Scopes', cell: scopeTags, wideOnly: true },
+                {
+                  header: 'Created',
+                  cell: ({ created_at }) => <RelativeTime at={created_at} />,
+                  wideOnly: true,
+                },
+                { header: 'Revocation', cell: last, end: true, unlabelled: true },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Section>
       {dialog}
     </Page>
   );

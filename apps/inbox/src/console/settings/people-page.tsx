@@ -7,6 +7,7 @@ import { useSession } from '../../session/session.js';
 import { Page, Section } from '../../shell/page.js';
 import {
   Avatar,
+  Badge,
   Button,
   Field,
   formatTime,
@@ -150,10 +151,10 @@ function PersonMenu({ person, open }: { person: Person; open: OpenDialog }): Rea
 export default function PeoplePage(): ReactNode {
   const { person: self } = useSession();
   const [dialog, open] = useDialog();
-  const who = ({ id, name, email, status }: Person): ReactNode => (
+  const who = ({ id, name, email, role, status }: Person): ReactNode => (
     <div className="row">
       <Avatar name={email} />
-      <Named detail={name && email}>
+      <Named detail={name && email} onPhone={<Badge>{ROLES[role].label}</Badge>}>
         <Text>{name ?? email}</Text> {id === self.id && <span className="muted">(you)</span>}
         {status === 'invited' && <Status>{status}</Status>}
       </Named>
@@ -177,7 +178,7 @@ export default function PeoplePage(): ReactNode {
               rowKey={({ id }) => id}
               columns={[
                 { header: 'Person', cell: who },
-                { header: 'Role', cell: ({ role }) => ROLES[role].label },
+                { header: 'Role', cell: ({ role }) => ROLES[role].label, wideOnly: true },
                 {
                   header: 'Last sign-in',
                   cell: ({ last_sign_in_at: at }) => (at ? <RelativeTime at={at} /> : NONE),

@@ -47,7 +47,7 @@ export default function WebhooksPage(): ReactNode {
                 <Choice name="signature_form" defaultValue={signature_form} options={SIGNATURE_FORMS} />
               </Field>
               <div className="whole">
-                <Field label="Allowed hosts" hint="One a line, such as hooks.example.com or *.example.com.">
+                <Field label="Allowed hosts" hint="One per line, such as hooks.example.com or *.example.com.">
                   <TextArea
                     name="hosts"
                     placeholder="Any public host"

@@ -42,7 +42,7 @@ export function PolicyFields({ policy }: { policy: Policy }): ReactNode {
           defaultValue={policy.undo_seconds}
         />
       </Field>
-      <Field label="Reasons for rejecting" hint="One a line.">
+      <Field label="Reasons for rejecting" hint="One per line.">
         <TextArea name="rejection_reasons" defaultValue={policy.rejection_reasons.join('\n')} />
       </Field>
     </>

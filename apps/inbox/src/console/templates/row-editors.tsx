@@ -38,11 +38,11 @@ interface EditorProps<Item> {
 
 export function FieldEditor({ item: field, change }: EditorProps<TemplateField>): ReactNode {
   // A choice that was given a label through the API keeps it.
-  const [saved] = useState(field.options ?? []);
+  const [saved] = useState(field);
   const choose = (text: string): void =>
     change({
       options: splitTyped(text).map(
-        (value) => saved.find((option) => optionValue(option) === value) ?? value,
+        (value) => saved.options?.find((option) => optionValue(option) === value) ?? value,
       ),
     });
   return (
@@ -54,9 +54,7 @@ export function FieldEditor({ item: field, change }: EditorProps<TemplateField>)
           pattern=".*\S.*"
           value={field.name}
           onChange={({ target }) => change({ name: target.value })}
-          onBlur={({ target }) =>
-            target.value !== target.value.trim() && change({ name: target.value.trim() })
-          }
+          onBlur={({ target }) => target.value !== saved.name && change({ name: target.value.trim() })}
         />
       </Field>
       <Field label="Label">
@@ -75,7 +73,7 @@ export function FieldEditor({ item: field, change }: EditorProps<TemplateField>)
       </Field>
       {(field.type === 'select' || field.type === 'buttons') && (
         <div className="whole">
-          <Field label="Choices" hint="One a line.">
+          <Field label="Choices" hint="One per line.">
             <TextArea
               required
               defaultValue={field.options?.map(optionValue).join('\n')}

@@ -23,9 +23,10 @@ function policy(template: Template): ReactNode {
   return traits.length > 0 ? <Tags>{traits}</Tags> : <span className="muted">Standard</span>;
 }
 
-function opener({ id, name, slug }: Template): ReactNode {
+function opener(template: Template): ReactNode {
+  const { id, name, slug } = template;
   return (
-    <Named detail={slug}>
+    <Named detail={slug} onPhone={policy(template)}>
       <Link className="row-opener" href={`/settings/templates/${id}`}>
         <Text>{name}</Text>
       </Link>
@@ -59,7 +60,7 @@ export default function TemplatesPage(): ReactNode {
                 columns={[
                   { header: 'Template', cell: opener },
                   { header: 'Fields', cell: ({ fields }) => counted(fields.length, 'field'), wideOnly: true },
-                  { header: 'Policy', cell: policy },
+                  { header: 'Policy', cell: policy, wideOnly: true },
                   { header: 'Status', cell: ({ status }) => <Status>{status}</Status>, end: true },
                 ]}
               />

@@ -6,11 +6,14 @@ import { CommandDialog, splitTyped, textOf } from '../kit/index.js';
 
 /** Registers an agent, or replaces the competencies of one that is. */
 export function AgentDialog({ agent, onClose }: { agent?: AgentResource; onClose: () => void }): ReactNode {
-  const register = (form: FormData): Promise<unknown> =>
-    api.post('/agents', {
+  const register = (form: FormData): Promise<unknown> => {
+    const competencies = splitTyped(textOf(form, 'competencies'));
+    // A name that turns out to be registered keeps its competencies, unless others are given.
+    return api.post('/agents', {
       name: agent?.name ?? textOf(form, 'name'),
-      competencies: splitTyped(textOf(form, 'competencies')),
+      ...((agent || competencies.length > 0) && { competencies }),
     });
+  };
   return (
     <CommandDialog
       title={agent ? 'Edit competencies' : 'Register an agent'}
@@ -24,7 +27,7 @@ export function AgentDialog({ agent, onClose }: { agent?: AgentResource; onClose
           <Input name="name" required autoComplete="off" />
         </Field>
       )}
-      <Field label="Competencies" hint="One a line.">
+      <Field label="Competencies" hint="One per line.">
         <TextArea name="competencies" defaultValue={agent?.competencies.join('\n')} />
       </Field>
     </CommandDialog>

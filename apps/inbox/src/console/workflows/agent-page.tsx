@@ -7,7 +7,7 @@ import { Page, Section } from '../../shell/page.js';
 import { Button, Facts, formatTime, Loaded, Table } from '../../ui/index.js';
 import { formatCount, formatPercent, Named, Tags, useDialog } from '../kit/index.js';
 import { AgentDialog } from './agent-dialog.js';
-import { TRUST_COLUMNS, TRUST_MEANS } from './trust.js';
+import { ANSWERS_COLUMN, TRUST_COLUMNS, TRUST_MEANS } from './trust.js';
 
 type TrackRecord = AgentDetailResource['records'][number];
 
@@ -37,7 +37,7 @@ function Agent({
           label="Trust by competency"
           rows={records}
           rowKey={keyOf}
-          columns={[COMPETENCY, ...TRUST_COLUMNS]}
+          columns={[COMPETENCY, ...TRUST_COLUMNS, ANSWERS_COLUMN]}
         />
       </Section>
       {productive.length > 0 && (

@@ -1,4 +1,4 @@
-import type { Page as List, RankedAgentResource } from '@countersign/contracts';
+import type { AgentDetailResource, Page as List, RankedAgentResource } from '@countersign/contracts';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -7,10 +7,10 @@ import { Text } from '../../content/text.js';
 import { useSession } from '../../session/session.js';
 import { Page, Section } from '../../shell/page.js';
 import { Button, Table } from '../../ui/index.js';
-import { Choice, Named, Nothing, Paged, Tags, useDialog, useFilters } from '../kit/index.js';
+import { Choice, formatPercent, Named, Nothing, Paged, Tags, useDialog, useFilters } from '../kit/index.js';
 import { AgentDialog } from './agent-dialog.js';
 import { Calibration } from './calibration.js';
-import { TRUST_COLUMNS, TRUST_MEANS } from './trust.js';
+import { ANSWERS_COLUMN, TRUST_COLUMNS, TRUST_MEANS } from './trust.js';
 
 function opener({ name, agent_name_sha256 }: RankedAgentResource): ReactNode {
   return (
@@ -20,6 +20,15 @@ function opener({ name, agent_name_sha256 }: RankedAgentResource): ReactNode {
       </Link>
     </Named>
   );
+}
+
+function Competencies({ agent }: { agent: RankedAgentResource }): ReactNode {
+  const records = useApi<AgentDetailResource>(`/agents/${agent.agent_name_sha256}`).data?.records;
+  const withTrust = (name: string): string => {
+    const record = records?.find(({ competency }) => competency === name);
+    return record?.answers ? `${name} ${formatPercent(record.trust)}` : name;
+  };
+  return <Tags>{agent.competencies.map(withTrust)}</Tags>;
 }
 
 export default function AgentsPage(): ReactNode {
@@ -78,12 +87,10 @@ export default function AgentsPage(): ReactNode {
               rowKey={({ agent_name_sha256 }) => agent_name_sha256}
               columns={[
                 { header: 'Agent', cell: opener },
-                {
-                  header: 'Competencies',
-                  cell: ({ competencies }) => <Tags>{competencies}</Tags>,
-                  wideOnly: true,
-                },
+                { header: 'By competency', cell: (agent) => <Competencies agent={agent} />, wideOnly: true },
                 ...TRUST_COLUMNS,
+                // Without a competency, the count is of work that named none, and would read as no experience.
+                ...(competency ? [ANSWERS_COLUMN] : []),
               ]}
             />
           )}

@@ -32,7 +32,7 @@ export default function CalibrationChart({ bands }: { bands: Band[] }): ReactNod
         domain={[0.5, 1]}
         ticks={tenths}
         tickFormatter={formatPercent}
-        height={42}
+        height={46}
         label={{ value: 'Stated confidence', position: 'insideBottom', fill: 'var(--text-muted)' }}
       />
       <YAxis

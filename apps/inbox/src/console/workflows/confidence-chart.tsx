@@ -27,7 +27,12 @@ export default function ConfidenceChart({
         `Review ${review}: ${formatPercent(confidence)} sure of ${verdict}`
       }
     >
-      <XAxis {...AXIS} dataKey="review" tickFormatter={(review: number) => `Review ${review}`} />
+      <XAxis
+        {...AXIS}
+        dataKey="review"
+        padding={{ left: 28, right: 16 }}
+        tickFormatter={(review: number) => `Review ${review}`}
+      />
       <YAxis
         {...AXIS}
         width="auto"

@@ -16,21 +16,10 @@ import {
   SettingsForm,
   Status,
 } from '../kit/index.js';
+import { OpenChecks } from './open-checks.js';
 import { Outcome } from './outcome.js';
 
 const FOLLOWS = ['work_unit'];
-
-/** The verdict is left out, so that it cannot sway whoever answers. */
-function OpenCheck({ work_unit_id, review_id }: SpotChecksResource['open'][number]): ReactNode {
-  const { data: unit } = useApi<WorkUnitSummary>(`/work-units/${work_unit_id}`);
-  return (
-    <Named detail={unit?.workflow}>
-      <Link className="row-opener" href={`/reviews/${review_id}`}>
-        <Text>{unit?.name ?? 'Work unit'}</Text>
-      </Link>
-    </Named>
-  );
-}
 
 function Resolved(): ReactNode {
   const work = ({ name, workflow, instance_uuid }: WorkUnitSummary): ReactNode => (
@@ -126,7 +115,7 @@ function Overview({ checks }: { checks: SpotChecksResource }): ReactNode {
             note: `Of at most ${formatCount(checks.max_open)}`,
           },
           {
-            label: 'Checked now',
+            label: 'Sampled now',
             value: formatPercent(checks.current_rate),
             note: `Settling to ${formatPercent(checks.rate)}`,
           },
@@ -142,16 +131,7 @@ function Overview({ checks }: { checks: SpotChecksResource }): ReactNode {
         title="Waiting for a person"
         description="A random sample of resolved work. The answers keep confidence honest."
       >
-        {checks.open.length === 0 ? (
-          <Nothing>No checks are waiting.</Nothing>
-        ) : (
-          <Table
-            label="Open checks"
-            rows={checks.open}
-            rowKey={({ review_id }) => review_id}
-            columns={[{ header: 'Work', cell: (check) => <OpenCheck {...check} /> }]}
-          />
-        )}
+        <OpenChecks checks={checks.open} />
       </Section>
       <Resolved />
       {may('workflows:write') && <Policy {...checks} />}

@@ -5,14 +5,14 @@ import { formatCount, formatPercent, Meter } from '../kit/index.js';
 export const TRUST_MEANS =
   'Trust is an agent’s estimated accuracy as a reviewer, on work that is good half the time.';
 
-/** Half is what a coin would score. */
+/** Below this, an agent is little better than a coin. */
 const GUESSING = 0.6;
 
 export const TRUST_COLUMNS: Column<TrustResource>[] = [
   {
     header: 'Trust',
-    cell: ({ trust, answers }) => (
-      <Meter share={trust} tone={answers === 0 ? 'neutral' : trust < GUESSING ? 'warn' : 'accent'}>
+    cell: ({ trust }) => (
+      <Meter share={trust} tone={trust < GUESSING ? 'warn' : 'accent'}>
         {formatPercent(trust)}
       </Meter>
     ),
@@ -23,5 +23,10 @@ export const TRUST_COLUMNS: Column<TrustResource>[] = [
     end: true,
     wideOnly: true,
   },
-  { header: 'Answers', cell: ({ answers }) => formatCount(Math.round(answers)), end: true },
 ];
+
+export const ANSWERS_COLUMN: Column<TrustResource> = {
+  header: 'Answers',
+  cell: ({ answers }) => formatCount(Math.round(answers)),
+  end: true,
+};
