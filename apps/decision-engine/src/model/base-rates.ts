@@ -3,7 +3,7 @@ import type { Limits } from './limits.js';
 import type { Panel } from './panel.js';
 import { RecentMap } from './recent-map.js';
 import type { TrackRecord } from './types.js';
-import { blend, dot, normalised, type Vector } from './vectors.js';
+import { blend, dot, log, max, min, normalised, type Vector } from './vectors.js';
 
 /**
  * How often work may deserve a yes. The two ends stand for a stream that is all one way: without them, the
@@ -49,7 +49,7 @@ export class BaseRates {
   }
 
   priorYes(origin: Origin): number {
-    return Math.min(1 - LEAST_PRIOR, Math.max(LEAST_PRIOR, this.yesRate(origin)));
+    return min(1 - LEAST_PRIOR, max(LEAST_PRIOR, this.yesRate(origin)));
   }
 
   trackRecord(producer: string, competencies: readonly string[]): TrackRecord {
@@ -70,7 +70,7 @@ export class BaseRates {
 
   /** `support` is the chance of yes that a unit's own evidence gives from even odds. */
   file({ project, producer }: RateSlots, support: number, sign: 1 | -1): void {
-    const logLikelihood: Vector = RATES.map((rate) => Math.log(rate * support + (1 - rate) * (1 - support)));
+    const logLikelihood: Vector = RATES.map((rate) => log(rate * support + (1 - rate) * (1 - support)));
     file(this.project, project, logLikelihood, sign);
     if (producer) file(this.producers.get(producer.agent) ?? [], producer.slot, logLikelihood, sign);
   }

@@ -2,7 +2,7 @@
 // confidence that the answers alone would give.
 import { belief, file, observations, openSlot, type Dossier } from './dossier.js';
 import type { Limits } from './limits.js';
-import { at, normalised, scaled, sigmoid } from './vectors.js';
+import { at, log, max, min, normalised, scaled, sigmoid } from './vectors.js';
 
 /** Log-odds may be overstated or understated by a factor. */
 const SLOPES = [0.35, 0.55, 0.75, 1, 1.3];
@@ -42,8 +42,8 @@ export class Calibration {
     let below = 0;
     let aboveEven = 0;
     for (const { chance, weight } of ascending) {
-      const inSlice = Math.min(to, below + weight) - Math.max(from, below);
-      aboveEven += Math.max(0, inSlice) * Math.max(0, chance - 0.5);
+      const inSlice = min(to, below + weight) - max(from, below);
+      aboveEven += max(0, inSlice) * max(0, chance - 0.5);
       below += weight;
     }
     return 0.5 + aboveEven / (to - from);
@@ -54,7 +54,7 @@ export class Calibration {
     const slot = openSlot(this.dossier, competencies, serial, this.limits.competencies);
     const earliness = EARLY_OUTCOMES / (EARLY_OUTCOMES + observations(this.dossier, competencies));
     const weight = logOdds < 0 ? 1 + EARLY_MISS_EXTRA * earliness : 1;
-    file(this.dossier, slot, scaled(chances(logOdds).map(Math.log), weight), 1);
+    file(this.dossier, slot, scaled(chances(logOdds).map(log), weight), 1);
   }
 
   state(): Dossier {

@@ -1,6 +1,6 @@
 import type { Limits } from './limits.js';
 import { RecentMap } from './recent-map.js';
-import { sigmoid, stored } from './vectors.js';
+import { log, max, min, sigmoid, stored } from './vectors.js';
 
 /** Prior log-odds that two reviewers are one voice under two names. */
 const CLONE_LOG_ODDS = -5;
@@ -38,9 +38,9 @@ export class Clones {
   /** `expected` is the chance that they would have agreed if independent: shared mistakes count most. */
   observe(one: string, other: string, agreed: boolean, expected: number): void {
     const pair = this.pairs.touch(pairKey(one, other), () => ({ evidence: 0 }));
-    const innocent = expected < LOOKS_WRONG_BELOW ? expected : Math.max(expected, HONEST_AGREEMENT);
+    const innocent = expected < LOOKS_WRONG_BELOW ? expected : max(expected, HONEST_AGREEMENT);
     const ratio = 1 - COPY_RATE + (agreed ? COPY_RATE / innocent : 0);
-    pair.evidence = stored(Math.max(-EVIDENCE_CAP, Math.min(EVIDENCE_CAP, pair.evidence + Math.log(ratio))));
+    pair.evidence = stored(max(-EVIDENCE_CAP, min(EVIDENCE_CAP, pair.evidence + log(ratio))));
   }
 
   state(): ClonesState {

@@ -1,7 +1,7 @@
 // A dossier is the evidence about one subject (a reviewer, a producer, the base rate, the calibration):
 // a log-likelihood for each hypothesis about it, filed by competency. Drift and sharing between
 // competencies work the same way for every subject, so they live here.
-import { at, blend, plus, posterior, sigmoid, stored, type Vector } from './vectors.js';
+import { accumulate, blend, exp, min, plus, posterior, sigmoid, type Vector } from './vectors.js';
 
 /** Observations fade by 1/e over this many later ones in the same competency. */
 const LONG_MEMORY = 500;
@@ -56,7 +56,7 @@ export function file(dossier: Dossier, slot: Slot, logLikelihood: Vector, sign: 
     const sheet = dossier.find((candidate) => candidate.competency === competency);
     if (!sheet || sheet.since > slot.serial) continue;
     const strength = (memory: number): number =>
-      (sign * Math.exp((count - sheet.count) / memory)) / slot.positions.length;
+      (sign * exp((count - sheet.count) / memory)) / slot.positions.length;
     accumulate(sheet.long, logLikelihood, strength(LONG_MEMORY));
     accumulate(sheet.short, logLikelihood, strength(SHORT_MEMORY));
   }
@@ -72,9 +72,7 @@ export function belief(dossier: Dossier, competencies: readonly string[], prior:
 
 /** Observations in the named competency that has fewest. */
 export function observations(dossier: Dossier, competencies: readonly string[]): number {
-  return Math.min(
-    ...competencies.map((name) => dossier.find((sheet) => sheet.competency === name)?.count ?? 0),
-  );
+  return min(...competencies.map((name) => dossier.find((sheet) => sheet.competency === name)?.count ?? 0));
 }
 
 /** Weighs "always been the same" against "changed lately" by how well each explains the record. */
@@ -89,12 +87,6 @@ function followDrift(sheets: readonly Sheet[], prior: Vector): Vector {
   return blend(steady.belief, lately.belief, changed);
 }
 
-function accumulate(totals: number[], values: Vector, scale: number): void {
-  for (let index = 0; index < values.length; index++) {
-    totals[index] = stored(at(totals, index) + scale * at(values, index));
-  }
-}
-
 function fade(totals: number[], memory: number): void {
-  accumulate(totals, totals, Math.exp(-1 / memory) - 1);
+  accumulate(totals, totals, exp(-1 / memory) - 1);
 }

@@ -4,7 +4,7 @@ import type { Panel } from './panel.js';
 import { chanceOf, IF_NO, IF_YES, type Profile } from './response.js';
 import type { Reviewers } from './reviewers.js';
 import type { Review } from './types.js';
-import { at, plus, posterior, sum, zeros, type Vector } from './vectors.js';
+import { at, log, plus, posterior, sum, type Vector, zeros } from './vectors.js';
 
 export interface Voice extends Review {
   profile: Profile;
@@ -20,7 +20,7 @@ export function voicesOf({ reviews, competencies }: Panel, reviewers: Reviewers,
     const profile = reviewers.profile(agent, competencies);
     const overlaps = reviews.map((other) => clones.overlap(agent, other.agent));
     const independence = 1 / sum(overlaps);
-    const logLikelihood = profile.curve.map((yes) => independence * Math.log(chanceOf(answer, yes)));
+    const logLikelihood = profile.curve.map((yes) => independence * log(chanceOf(answer, yes)));
     return { agent, answer, profile, overlaps, independence, logLikelihood };
   });
 }

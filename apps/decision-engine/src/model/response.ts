@@ -2,7 +2,7 @@
 // impression, from "plainly no" to "plainly yes", and each kind of reviewer turns that into an answer.
 // Because the impression is shared and can mislead, each further agreeing answer adds less.
 import type { Answer } from './types.js';
-import { blend, dot, normalised, sigmoid, type Vector } from './vectors.js';
+import { blend, dot, log, max, normalised, sigmoid, sqrt, type Vector } from './vectors.js';
 
 const IMPRESSIONS = [-1.8, -1.1, -0.6, -0.2, 0.2, 0.6, 1.1, 1.8];
 /** The impressions that good work gives: mostly clear, sometimes borderline, rarely misleading. */
@@ -45,7 +45,7 @@ export function profileOf(kinds: Vector): Profile {
   return {
     curve: YES_BY_IMPRESSION.map((column) => dot(kinds, column)),
     trust,
-    doubt: Math.sqrt(Math.max(0, dot(kinds, SQUARED_ACCURACIES) - trust * trust)),
+    doubt: sqrt(max(0, dot(kinds, SQUARED_ACCURACIES) - trust * trust)),
   };
 }
 
@@ -56,5 +56,5 @@ export const impressionPrior = (yesRate: number): Vector => blend(IF_NO, IF_YES,
 
 /** How well each kind of reviewer explains an answer to a unit that gave these impressions. */
 export function kindLogLikelihood(answer: Answer, impressions: Vector): Vector {
-  return KINDS.map((curve) => Math.log(chanceOf(answer, dot(impressions, curve))));
+  return KINDS.map((curve) => log(chanceOf(answer, dot(impressions, curve))));
 }
