@@ -33,7 +33,7 @@ export async function* rebuild(store: EventStore, aggregates: Aggregate[]): Asyn
   await removeStrays(database, 'timers', 'stream_id', 'stray.kind');
 
   // A stream that moved on meanwhile, or whose unique key a damaged row still holds, waits for the rest.
-  let contested: string[] = [];
+  let contested: Refolded[] = [];
   for await (const streams of refold(database, aggregateOf)) {
     contested.push(...(await write(store, streams)));
     progress.streams += streams.length;
@@ -41,11 +41,14 @@ export async function* rebuild(store: EventStore, aggregates: Aggregate[]): Asyn
     yield progress;
   }
   for (let attempt = 0; contested.length > 0; attempt++) {
-    if (attempt === ATTEMPTS)
-      throw new Error(`These streams could not be rewritten; run this again: ${contested.join(', ')}`);
-    const again: string[] = [];
-    for (const id of contested) {
-      for await (const streams of refold(database, aggregateOf, id))
+    if (attempt === ATTEMPTS) {
+      const ids = contested.map(({ folded }) => folded.state.id).join(', ');
+      throw new Error(`These streams could not be rewritten; run this again: ${ids}`);
+    }
+    const again: Refolded[] = [];
+    // Only what is new is folded, or a long and busy stream would always have moved on again.
+    for (const loser of contested) {
+      for await (const streams of refold(database, aggregateOf, loser))
         again.push(...(await write(store, streams)));
     }
     contested = again;
@@ -60,18 +63,18 @@ export async function* rebuild(store: EventStore, aggregates: Aggregate[]): Asyn
   yield progress;
 }
 
-/** Every stream, or one, in order of id. Only a page of events is in memory, however long a stream is. */
+/** Every stream, or the rest of one, in order of id. Only a page of events is in memory, however long a stream is. */
 async function* refold(
   database: Database,
   aggregateOf: AggregateFinder,
-  only?: string,
+  only?: Refolded,
 ): AsyncGenerator<Refolded[]> {
-  let open: Refolded | undefined;
+  let open = only;
   for (let more = true; more;) {
     const rows = await database.query<EventRow>(
       `select * from events where (stream_id, version) > ($1, $2) ${only ? 'and stream_id = $1' : ''}
        order by stream_id, version limit ${PAGE}`,
-      [open?.folded.state.id ?? only ?? FIRST_ID, open?.folded.version ?? 0],
+      [open?.folded.state.id ?? FIRST_ID, open?.folded.version ?? 0],
     );
     const finished: Refolded[] = [];
     for (const recorded of rows.map(toRecorded)) {
@@ -88,15 +91,15 @@ async function* refold(
 }
 
 /** One commit for each stream, so that a conflict fails it alone; the appender sends them together. Returns the losers. */
-async function write(store: EventStore, streams: Refolded[]): Promise<string[]> {
-  const losers: string[] = [];
+async function write(store: EventStore, streams: Refolded[]): Promise<Refolded[]> {
+  const losers: Refolded[] = [];
   await Promise.all(
     streams.map(async ({ aggregate, folded }) => {
       const draft = store.draft();
       new Unit(draft, { actor: systemActor('rebuild') }).restore(aggregate, folded);
       await store.commit(draft).catch((error: unknown) => {
         if (!(error instanceof Conflict)) throw error;
-        losers.push(folded.state.id);
+        losers.push({ aggregate, folded });
       });
     }),
   );
