@@ -43,8 +43,8 @@ type Announced<T> = T & { review: ReviewBrief };
 
 export type ReviewEvent =
   | { type: 'review.opened'; header: ReviewHeader; terms: ReviewTerms }
-  // Inside its undo window. Only the inbox may show this.
-  | { type: 'review.answered'; decision: Decision; finalAt: number }
+  // Inside its undo window. Only the inbox may show this. An export shows its hash, so it is salted against guessing.
+  | { type: 'review.answered'; decision: Decision; finalAt: number; salt?: string }
   | { type: 'review.answer_undone' }
   | Announced<{ type: 'review.decided'; decision: Decision }>
   | Announced<{ type: 'review.closed'; reason: ClosedReason; supersededBy?: string; policy: PolicyInForce }>

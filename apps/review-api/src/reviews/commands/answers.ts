@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { accepted, found, RefusalError } from '@countersign/contracts';
 import type { AnswerDto, DecideDto, PolicyInForce } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
@@ -64,7 +65,9 @@ export class Answers {
         const { fields } = await this.context.fields(review, value, unit.read);
         approval = accepted(applyEdits(value, input.edited_payload, fields, whyLocked(review, policy)));
       }
-      return answerEvents(review, answer, intent, storeAnswer(unit, review, said, approval));
+      return answerEvents(review, answer, intent, storeAnswer(unit, review, said, approval)).map((event) =>
+        event.type === 'review.answered' ? { ...event, salt: randomUUID() } : event,
+      );
     });
   }
 
