@@ -1,7 +1,7 @@
 import type { ModelEvent } from '@countersign/contracts';
 import { Background, Database, Outage, toRecorded } from '@countersign/event-store';
 import type { EventRow } from '@countersign/event-store';
-import { Injectable } from '@nestjs/common';
+import { Injectable, Optional } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { DecisionModel } from '../model/index.js';
 import { ModelSnapshots } from './model-snapshots.js';
@@ -18,7 +18,7 @@ const MEMORY_BUDGET = 64 * 2 ** 20;
 const CHARACTERS_AN_EVENT = 4096;
 
 function estimatedSize({ version, saved }: FoldedModel): number {
-  return Math.min(MEMORY_BUDGET, saved.characters + (1 + version - saved.version) * CHARACTERS_AN_EVENT);
+  return saved.characters + (1 + version - saved.version) * CHARACTERS_AN_EVENT;
 }
 
 /**
@@ -27,10 +27,7 @@ function estimatedSize({ version, saved }: FoldedModel): number {
  */
 @Injectable()
 export class Models {
-  private readonly held = new LRUCache<string, FoldedModel>({
-    maxSize: MEMORY_BUDGET,
-    sizeCalculation: estimatedSize,
-  });
+  private readonly held: LRUCache<string, FoldedModel>;
   /** One catch-up at a time for each project. */
   private readonly turns = new Map<string, Promise<unknown>>();
 
@@ -38,7 +35,12 @@ export class Models {
     private readonly database: Database,
     private readonly snapshots: ModelSnapshots,
     private readonly background: Background,
-  ) {}
+    @Optional() budget: number = MEMORY_BUDGET,
+  ) {
+    // A model larger than the whole budget is held alone.
+    const sizeCalculation = (folded: FoldedModel): number => Math.min(budget, estimatedSize(folded));
+    this.held = new LRUCache({ maxSize: budget, sizeCalculation });
+  }
 
   /** It has learned everything committed before this call. It is shared, so only read it. */
   async current(projectId: string): Promise<DecisionModel> {

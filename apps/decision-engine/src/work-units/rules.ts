@@ -32,23 +32,33 @@ export function modelInput({ work, latest }: WorkUnit, ...more: AgentAnswer[]): 
   };
 }
 
-/** Weighs one more answer, by a model that has learned `foldPosition` events. */
+/** Weighs one more answer to an open unit, by a model that has learned `foldPosition` events. */
+export function evaluationOf(
+  unit: WorkUnit,
+  answer: AgentAnswer,
+  model: DecisionModel,
+  foldPosition: number,
+): Evaluation | undefined {
+  const { gate } = unit.work;
+  if (!gate || unit.status !== 'open') return undefined;
+  const assessment = model.assess(modelInput(unit, answer));
+  return { ...assessment, decision: applyGate(gate, assessment), modelVersion: MODEL_VERSION, foldPosition };
+}
+
 export function evaluate(
   unit: WorkUnit,
   answer: AgentAnswer,
   model: DecisionModel,
   foldPosition: number,
 ): Findings {
-  const { gate, runId } = unit.work;
-  if (!gate || unit.status !== 'open') return NOTHING;
-  const input = modelInput(unit, answer);
-  const assessment = model.assess(input);
-  const decision = applyGate(gate, assessment);
-  const evaluation: Evaluation = { ...assessment, decision, modelVersion: MODEL_VERSION, foldPosition };
-  const closes = decision === 'resolve' || decision === 'halt';
+  const evaluation = evaluationOf(unit, answer, model, foldPosition);
+  if (!evaluation) return NOTHING;
+  const closes = evaluation.decision === 'resolve' || evaluation.decision === 'halt';
   return {
-    events: [{ type: 'work_unit.evaluated', runId, evaluation }],
-    lessons: closes ? [{ type: 'model.unit_learned', workUnitId: unit.id, input }] : [],
+    events: [{ type: 'work_unit.evaluated', runId: unit.work.runId, evaluation }],
+    lessons: closes
+      ? [{ type: 'model.unit_learned', workUnitId: unit.id, input: modelInput(unit, answer) }]
+      : [],
   };
 }
 

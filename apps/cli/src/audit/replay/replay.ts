@@ -15,6 +15,10 @@ import { counted } from '../progress.js';
 import { describeExport, readExport } from '../verify/commands.js';
 import { readTrust } from '../verify/trust.js';
 import type { Trust, TrustOptions } from '../verify/trust.js';
+import { Verdicts } from './verdicts.js';
+
+/** Showing one of these recomputes the project's verdicts too, since each rests on all that came before. */
+const JUDGED = /^(work_unit|workflow_run)\./;
 
 export interface ReplayOptions extends TrustOptions {
   position?: number;
@@ -43,9 +47,11 @@ export async function replayFile(
   // Nothing is folded until the file has verified. Knowing each stream's length lets the fold forget it at its end.
   const lengths = new Map<string, number>();
   const wanted = id?.toLowerCase();
+  let verdicts = wanted === undefined ? new Verdicts() : undefined;
   const verified = await readExport(file, trust, 'Verifying', {
     event(leaf) {
-      const { stream, version } = JSON.parse(leaf) as Leaf;
+      const { stream, version, type } = JSON.parse(leaf) as Leaf;
+      if (stream === wanted && JUDGED.test(type)) verdicts ??= new Verdicts();
       if (wanted === undefined || stream === wanted) lengths.set(stream, version);
     },
   });
@@ -61,10 +67,11 @@ export async function replayFile(
     event(leaf, { project_id }) {
       const recorded = recordedOf(project_id, leaf);
       fold(recorded);
+      verdicts?.hear(recorded);
     },
   });
 
-  const summary = [describeExport(verified, trust)];
+  const summary = [describeExport(verified, trust), ...(verdicts?.summary() ?? [])];
   if (wanted === undefined) {
     const streams = [...kinds]
       .sort()
@@ -76,6 +83,7 @@ export async function replayFile(
     console.error(summary.join('\n'));
     console.log(await describeState(last, verified.header.content ? file : undefined, trust));
   }
+  verdicts?.throwIfMismatched();
 }
 
 /** Folds the streams in `lengths`, and reports each once: at its last event, or just before its first after the moment. */
