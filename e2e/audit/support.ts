@@ -3,16 +3,17 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { temporaryFolder } from '@countersign/testing';
+import { eventually, temporaryFolder } from '@countersign/testing';
 import pg from 'pg';
 import type { Api } from '../support/api.js';
 
 const COMMAND = fileURLToPath(new URL('../../bin/countersign.js', import.meta.url));
 
-export function countersign(args: string[], env: Record<string, string | undefined> = {}) {
+/** Runs a script with Node. */
+export function runs(args: string[], env: Record<string, string | undefined> = {}) {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
     const options = { env: { PATH: process.env.PATH, ...env }, maxBuffer: 2 ** 26 };
-    execFile(process.execPath, [COMMAND, ...args], options, (error, stdout, stderr) =>
+    execFile(process.execPath, args, options, (error, stdout, stderr) =>
       resolve({ code: error ? error.code : 0, stdout, stderr }),
     );
   });
@@ -20,14 +21,14 @@ export function countersign(args: string[], env: Record<string, string | undefin
 
 /** What the command prints; throws if it fails. */
 export async function succeeds(args: string[], env?: Record<string, string | undefined>) {
-  const { code, stdout, stderr } = await countersign(args, env);
+  const { code, stdout, stderr } = await runs([COMMAND, ...args], env);
   if (code !== 0) throw new Error(`countersign ${args.join(' ')} exited with ${code}: ${stderr}`);
   return stdout;
 }
 
 /** The command's error; throws if it succeeds. */
 export async function fails(args: string[], env?: Record<string, string | undefined>) {
-  const { code, stdout, stderr } = await countersign(args, env);
+  const { code, stdout, stderr } = await runs([COMMAND, ...args], env);
   if (code !== 1) throw new Error(`countersign ${args.join(' ')} exited with ${code}: ${stdout}`);
   return stderr;
 }
@@ -74,4 +75,35 @@ export function tablesIn(backup: string) {
 export async function backUp(env: Record<string, string | undefined>, ...options: string[]) {
   const file = join(temporaryFolder(), 'backup');
   return { file, printed: await succeeds(['backup', file, ...options], env) };
+}
+
+/** All that is stored, apart from the bookkeeping of loops and counters that count nothing. */
+function lasting({
+  cursors,
+  audit_heads,
+  audit_nodes,
+  audit_blocks,
+  ...tables
+}: ReturnType<typeof tablesIn>) {
+  for (const counters of ['review_counts', 'review_days'])
+    tables[counters] = tables[counters].filter(({ reviews }) => reviews !== '0');
+  return tables;
+}
+
+export async function storedIn(env: Record<string, string | undefined>) {
+  return lasting(tablesIn((await backUp(env)).file));
+}
+
+/** A backup from a moment when every service had reacted to every event, and nothing was being sent. */
+export function backUpAtRest(env: Record<string, string | undefined>) {
+  const attempt = async () => {
+    const { file } = await backUp(env);
+    const tables = tablesIn(file);
+    expect(tables.cursors.map((cursor) => Number(cursor['"position"']))).toEqual(
+      Array(4).fill(tables.events.length),
+    );
+    expect(tables.deliveries.filter(({ status }) => status === 'pending')).toEqual([]);
+    return { file, tables: lasting(tables) };
+  };
+  return eventually(attempt, { timeoutMs: 180_000 });
 }

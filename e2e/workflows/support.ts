@@ -37,7 +37,7 @@ export async function withWorkflow(deployment, source, { agents = ['ada', 'bo', 
 }
 
 /** One run, with the user's work and review services. */
-class TestRun {
+export class TestRun {
   readonly secret = randomBytes(32).toString('hex');
   readonly work = new Receiver();
   readonly reviews = new Receiver();

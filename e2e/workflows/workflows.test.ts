@@ -2,6 +2,7 @@
 import { inBothModes, Receiver } from '../support/index.js';
 import { asking } from './asking.js';
 import { calling } from './calling.js';
+import { judging } from './judging.js';
 import { keeping } from './keeping.js';
 import { registering } from './registering.js';
 import { reviewing } from './reviewing.js';
@@ -18,13 +19,17 @@ const env = {
 };
 
 inBothModes(
-  { services: ['review-api', 'delivery-worker', 'chain-orchestrator', 'decision-engine'], env },
+  {
+    services: ['review-api', 'delivery-worker', 'chain-orchestrator', 'decision-engine', 'decision-engine'],
+    env,
+  },
   (deployment) => {
     describe('registering and starting', () => registering(deployment));
     describe('calls and callbacks', () => calling(deployment));
     describe('review rounds', () => reviewing(deployment));
     describe('people', () => asking(deployment));
     describe('what is kept', () => keeping(deployment, collector));
+    describe('the decision engine', () => judging(deployment));
     describe('time and restarts', () => waiting(deployment));
   },
 );
