@@ -1,39 +1,21 @@
-import { eventually, inBothModes } from '../support/index.js';
-import { backUp, download, sql, succeeds, tablesIn } from './support.js';
+import { mailbox } from '../people/mailbox.js';
+import { inBothModes } from '../support/index.js';
+import { expectEveryEventType } from './event-types.js';
+import { backUpAtRest, download, sql, storedIn, succeeds } from './support.js';
 import { ALL_SERVICES, runWorkload } from './workload.js';
 
 const SEED = 20270102;
+const mail = await mailbox();
 
-inBothModes({ services: ALL_SERVICES }, (deployment) => {
-  /** All that is stored, apart from the bookkeeping of loops and counters that count nothing. */
-  async function stored() {
-    const { cursors, audit_heads, audit_nodes, audit_blocks, ...tables } = tablesIn(
-      (await backUp(deployment.env)).file,
-    );
-    tables.review_counts = tables.review_counts.filter(({ reviews }) => reviews !== '0');
-    return tables;
-  }
-
-  /** Reactions may still be on their way when the workload ends. */
-  async function storedAtRest() {
-    return eventually(
-      async () => {
-        const tables = tablesIn((await backUp(deployment.env)).file);
-        const state = await stored();
-        expect(state.events.length).toBe(tables.events.length);
-        return state;
-      },
-      { timeoutMs: 90_000 },
-    );
-  }
-
+inBothModes({ services: ALL_SERVICES, env: { SMTP_URL: mail.url } }, (deployment) => {
   test('after a random workload, rebuilt views equal the live ones row for row', async () => {
     // One rebuild races with the workload itself.
     const [{ hook, admin }] = await Promise.all([
-      runWorkload(deployment, SEED, 25),
+      runWorkload(deployment, mail, SEED, 10),
       succeeds(['rebuild'], deployment.env),
     ]);
-    const live = await storedAtRest();
+    const { tables: live } = await backUpAtRest(deployment.env);
+    expectEveryEventType(live.events);
     const sent = hook.requests.length;
     expect(live.timers.length).toBeGreaterThan(0);
 
@@ -64,8 +46,7 @@ inBothModes({ services: ALL_SERVICES }, (deployment) => {
     expect(await succeeds(['rebuild'], deployment.env)).toContain(
       `from ${live.events.length.toLocaleString('en')} events`,
     );
-    const rebuilt = await stored();
-    rebuilt.review_days = rebuilt.review_days.filter(({ reviews }) => reviews !== '0');
+    const rebuilt = await storedIn(deployment.env);
     for (const table of new Set([...Object.keys(live), ...Object.keys(rebuilt)]))
       expect({ [table]: rebuilt[table] }).toEqual({ [table]: live[table] });
     expect(hook.requests.length).toBe(sent);
@@ -74,5 +55,5 @@ inBothModes({ services: ALL_SERVICES }, (deployment) => {
     expect(await succeeds(['audit', 'replay', file])).toMatch(
       new RegExp(`review +${live.reviews.length}\\n`),
     );
-  }, 240_000);
+  }, 480_000);
 });

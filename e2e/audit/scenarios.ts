@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { person } from '../people/support.js';
 import { eventually } from '../support/index.js';
-import type { World } from './workload.js';
+import type { Scenarios, World } from './workload.js';
 
 const ROLE = { kind: 'role', role: 'reviewer' };
 const step = (id, more = {}) => ({ id, template: 'payment', assignee: ROLE, ...more });
 const DAY = 86_400;
 
-const submit = ({ agent, hook, pick }: World, more = {}) =>
+export const submit = ({ agent, hook, pick }: World, more = {}) =>
   agent.submit({
     template: 'payment',
     payload: { payee: pick(['Acme', 'Zoë "\u0000" \ud800', '=1+1']), amount: pick([5, 500]) },
@@ -35,8 +34,7 @@ const opened = ({ agent }: World, run, number) =>
 const statusIs = ({ agent }: World, path, status) =>
   eventually(async () => expect((await agent.ok('GET', path)).status).toBe(status));
 
-/** Between them, these cause every type of event. Any number can run at once. */
-export const SCENARIOS: Record<string, (world: World) => Promise<unknown>> = {
+export const REVIEW_SCENARIOS: Scenarios = {
   'leave waiting': (world) =>
     submit(world, { timeout: { seconds: world.pick([DAY, 300 * DAY]) }, subject_key: randomUUID() }),
 
@@ -84,7 +82,7 @@ export const SCENARIOS: Record<string, (world: World) => Promise<unknown>> = {
   async 'veto, to a receiver that is down'(world) {
     const monitored = { oversight: 'monitoring', irreversibility: 'reversible', timeout: { seconds: DAY } };
     const { id } = await submit(world, { ...monitored, callback_url: `${world.hook.url}/down` });
-    await world.reviewers[0].ok('POST', `/reviews/${id}/veto`, {});
+    await world.member.ok('POST', `/reviews/${id}/veto`, {});
   },
 
   async 'use the /v1 dialect, then retry and resend'({ admin, agent, reviewers, hook }) {
@@ -129,16 +127,6 @@ export const SCENARIOS: Record<string, (world: World) => Promise<unknown>> = {
     });
     await admin.ok('DELETE', `/webhooks/subscriptions/${id}`);
     await admin.ok('GET', '/audit/export');
-  },
-
-  async 'join, work and leave'(world) {
-    const { admin } = world;
-    const member = await person(world);
-    await member.decide((await submit(world)).id);
-    await member.ok('POST', '/auth/sign-out');
-    await admin.ok('POST', `/settings/people/${member.id}/link`);
-    await admin.ok('PUT', `/settings/people/${member.id}`, { role: 'auditor' });
-    await admin.ok('DELETE', `/settings/people/${member.id}`);
   },
 
   async 'pass a chain with a quorum'(world) {

@@ -1,7 +1,16 @@
 import fc from 'fast-check';
+import type { mailbox } from '../people/mailbox.js';
+import { person } from '../people/support.js';
 import { Api, eventually, receiver } from '../support/index.js';
 import type { Deployment, Receiver, ServiceName } from '../support/index.js';
-import { SCENARIOS } from './scenarios.js';
+import { PEOPLE_SCENARIOS } from './people-scenarios.js';
+import { REVIEW_SCENARIOS } from './scenarios.js';
+import { setUpWorkflows, WORKFLOW_SCENARIOS } from './workflow-scenarios.js';
+
+export type Scenarios = Record<string, (world: World) => Promise<unknown>>;
+
+/** Between them, these cause every type of event. Any number can run at once. */
+const SCENARIOS = { ...REVIEW_SCENARIOS, ...PEOPLE_SCENARIOS, ...WORKFLOW_SCENARIOS };
 
 export const ALL_SERVICES: ServiceName[] = [
   'review-api',
@@ -23,17 +32,22 @@ const ACTIONS = [
 ];
 
 export interface World {
+  deployment: Deployment;
+  mail: Awaited<ReturnType<typeof mailbox>>;
   admin: Api;
   agent: Api;
   reviewers: Api[];
+  /** A signed-in person. */
+  member: Api;
   /** It answers 500 under `/down`. */
   hook: Receiver;
   pick<T>(choices: T[]): T;
 }
 
 /** Runs every scenario, and `extra` more, in the first project. The seed gives their order and their choices. */
-export async function runWorkload(deployment: Deployment, seed: number, extra: number) {
-  const cast = await setUp(deployment);
+export async function runWorkload(deployment: Deployment, mail: World['mail'], seed: number, extra: number) {
+  const cast = { ...(await setUp(deployment)), deployment, mail };
+  await setUpWorkflows(cast);
   const names = Object.keys(SCENARIOS);
   const [more] = fc.sample(fc.array(fc.constantFrom(...names), { minLength: extra, maxLength: extra }), {
     seed,
@@ -73,7 +87,7 @@ async function setUp({ operator: admin, url }: Deployment) {
   const reviewers = await Promise.all(
     [0, 1, 2].map((n) => key(`reviewer-${n}`, ['reviews:read', 'reviews:decide'])),
   );
-  return { admin, agent: await key('agent'), reviewers, hook };
+  return { admin, agent: await key('agent'), reviewers, member: await person({ admin }), hook };
 }
 
 /** Moves the clock until the short deadlines and all retries have run out. */
