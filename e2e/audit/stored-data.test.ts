@@ -44,7 +44,7 @@ test('the fixture holds every type of event; if not, add a scenario and run `npm
   expectEveryEventType(tablesIn(FIXTURE).events);
 });
 
-describe('the stored data', () => {
+describe('the stored data (after an unreleased change to the schema, run `npm run fixture`)', () => {
   const env = { ...KEYS, DATABASE_URL: '', COUNTERSIGN_CALLBACK_ALLOW: undefined };
   // The gateway alone, so that timers that have since come due send nothing.
   const deployment = new Deployment('services', { services: ['review-api'], env });
