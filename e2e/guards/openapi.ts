@@ -49,6 +49,13 @@ export function openApiSuite(stage: Stage) {
     expect([...new Set(faults)]).toEqual([]);
   });
 
+  test('a malformed MCP message is refused as described', async () => {
+    for (const body of ['{}', '[]']) {
+      const answer = await world.admin.call('POST', '~/mcp', body);
+      expect([answer.status, stage.contract.faults('POST /mcp', answer)]).toEqual([400, []]);
+    }
+  });
+
   test('operation ids are unique, and the page shows every operation with no broken link', async () => {
     const ids = [...stage.contract.operations.values()].map(({ operationId }) => operationId);
     expect(new Set(ids).size).toBe(ids.length);

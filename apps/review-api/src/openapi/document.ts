@@ -4,7 +4,7 @@ import { VERSION } from '@countersign/runtime';
 import type { Route } from '../http/routes.js';
 import { schemaOf } from './request-schemas.js';
 import { MEDIA_TYPES, REGISTRATIONS, RESPONSES, SCHEMAS } from './responses.js';
-import { ref, text } from './shapes.js';
+import { json, object, ref, text } from './shapes.js';
 import { WEBHOOKS } from './webhooks.js';
 import type { Webhook } from './webhooks.js';
 
@@ -42,9 +42,17 @@ export interface OpenApiDocument {
 
 const asJson = (schema: Schema): Content => ({ 'application/json': { schema } });
 
+const JSON_RPC_ERROR = object({ jsonrpc: text, id: {}, error: json });
+
 const OTHER_ANSWERS = new Map<string, OperationObject['responses']>([
   ['GET /readyz', { 503: { description: 'Not ready', content: asJson(ref('Readiness')) } }],
-  ['POST /mcp', { 202: { description: 'A notification was taken' } }],
+  [
+    'POST /mcp',
+    {
+      202: { description: 'A notification was taken' },
+      400: { description: 'Not a message', content: asJson({ anyOf: [ref('Error'), JSON_RPC_ERROR] }) },
+    },
+  ],
 ]);
 
 export function documentOf(routes: Iterable<Route>, publicUrl: string): OpenApiDocument {
