@@ -17,6 +17,17 @@ export async function countersign(env, ...args) {
   return (await promisify(execFile)(process.execPath, [COUNTERSIGN, ...args], options)).stdout;
 }
 
+/** Runs `countersign` to its end, and gives its processor time and peak memory. */
+export async function costOf(env, ...args) {
+  const report = `process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))`;
+  const printed = await countersign(
+    { ...env, NODE_OPTIONS: `--import=data:text/javascript,${report}` },
+    ...args,
+  );
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(printed.trimEnd().split('\n').at(-1));
+  return { cpu_ms: (userCPUTime + systemCPUTime) / 1000, peak_rss_mb: maxRSS / 1024 };
+}
+
 /** A server process. Its memory and processor time come from Linux's /proc. */
 export class Program {
   constructor(name, args, env) {

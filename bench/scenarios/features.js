@@ -9,7 +9,7 @@ import { withHistory } from '../rig/history.js';
 import { Arrivals, listen, readAll } from '../rig/http.js';
 import { measure, repeat, timed } from '../rig/measure.js';
 import { SIZES } from '../rig/payloads.js';
-import { countersign } from '../rig/program.js';
+import { costOf } from '../rig/program.js';
 import { bySize } from './ratios.js';
 
 const ROUNDS = 3;
@@ -92,13 +92,18 @@ export async function audit({ rig, report, stored: sizes = [10_000] }) {
     [SIZES.small, sizes.at(-1)],
     [SIZES.large, Math.min(Math.max(sizes.at(-1) / 100, 40), SIZES.large.most)],
   ]) {
-    const { admin, env, gateway, sealed } = await withHistory(rig, reviews, email);
+    const { admin, env, gateway, query, sealed } = await withHistory(rig, reviews, email);
     const [bare, full, backup] = ['bare', 'full', 'backup'].map((name) => join(temporaryFolder(), name));
     const download = async (file, content) => {
+      const before = gateway.cpuMs;
       await pipeline(await admin.open('GET', `audit/export?content=${content}`), createWriteStream(file));
-      return { file_mb: statSync(file).size / 2 ** 20, server_rss_mb: gateway.rssMb };
+      return {
+        file_mb: statSync(file).size / 2 ** 20,
+        cpu_ms: gateway.cpuMs - before,
+        server_rss_mb: gateway.rssMb,
+      };
     };
-    const command = async (...args) => void (await countersign(env, ...args));
+    const command = (...args) => costOf(env, ...args);
     const steps = {
       seal: sealed,
       export: () => download(bare, false),
@@ -109,14 +114,14 @@ export async function audit({ rig, report, stored: sizes = [10_000] }) {
       rebuild: () => command('rebuild'),
       backup: () => command('backup', backup),
     };
-    const { total } = await admin.get('stats');
+    const events = Number((await query('select max(position) from events')).rows[0].max);
     for (const [name, step] of Object.entries(steps)) {
       let figures;
       const ms = await timed(async () => (figures = await step()));
       report(`${name}, ${label}`, {
-        reviews: total,
+        events,
         ms,
-        reviews_per_second: (total * 1000) / ms,
+        events_per_second: (events * 1000) / ms,
         ...figures,
       });
     }
