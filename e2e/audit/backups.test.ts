@@ -90,7 +90,7 @@ describe('the embedded database', () => {
         COUNTERSIGN_MASTER_KEY: randomBytes(32).toString('base64'),
       }),
     ).toContain('is not the master key of this backup');
-    expect(await fails(['restore', saved('notes')], folder)).toContain('is not a backup');
+    expect(await fails(['restore', saved('notes')], folder)).toContain('is not a backup (it is not gzipped');
     expect(fs.existsSync(folder.COUNTERSIGN_DATA_DIR)).toBe(false);
     expect(fs.readdirSync(dirname(file))).toEqual(['backup']);
 

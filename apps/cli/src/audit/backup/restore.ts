@@ -164,9 +164,11 @@ async function* readLines(file: string): AsyncGenerator<object> {
       for (const line of lines) yield (last = JSON.parse(line.toString()) as object);
     if (!('end' in last)) throw new Error('it has no end mark');
   } catch (cause) {
-    throw new Error(
-      `${file} is damaged, or is not a backup (${(cause as Error).message}). Nothing was restored.`,
-      { cause },
-    );
+    const { message } = cause as Error;
+    const why =
+      message === 'incorrect header check'
+        ? 'it is not gzipped; if you decompressed it, gzip it again'
+        : message;
+    throw new Error(`${file} is damaged, or is not a backup (${why}). Nothing was restored.`, { cause });
   }
 }
