@@ -52,6 +52,15 @@ async function scrolling([frames, pixels]) {
   return { times, rows_passed: Number(rows[0].ariaPosInSet), rows_in_page: rows.length };
 }
 
+/** The processor time that the page's main thread has used, which other load on the machine hardly changes. */
+async function mainThreadClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  return async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value *
+    1000;
+}
+
 /** `--stored` is the number of pending reviews. As many again have been decided. */
 export async function inbox({ rig, report, seconds, stored: sizes = [100_000] }) {
   const system = await withHistory(rig, 2 * sizes.at(-1), emails(200));
@@ -78,16 +87,22 @@ export async function inbox({ rig, report, seconds, stored: sizes = [100_000] })
     args: ['--disable-gpu', '--disable-background-networking', '--disable-component-update'],
   });
   const [name, value] = cookie.split('=');
-  let page;
+  let page, busyMs;
   const visits = await repeat(VISITS, 1, async () => {
     await page?.context().close();
     page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.context().addCookies([{ name, value, url }]);
+    busyMs = await mainThreadClock(page);
     await page.goto(url, { waitUntil: 'commit' });
-    return page.evaluate(opening);
+    return { ...(await page.evaluate(opening)), cpu: await busyMs() };
   });
-  report('open the queue, empty cache', { ...percentiles(visits.map(({ ms }) => ms)), kb: visits[0].kb });
+  report('open the queue, empty cache', {
+    ...percentiles(visits.map(({ ms }) => ms)),
+    page_cpu_ms: visits.at(-1).cpu,
+    kb: visits[0].kb,
+  });
   const { times, ...reached } = await page.evaluate(scrolling, [FRAMES, PIXELS_A_FRAME]);
-  report('one frame of scrolling', { ...percentiles(times), ...reached });
+  const page_cpu_ms = ((await busyMs()) - visits.at(-1).cpu) / FRAMES;
+  report('one frame of scrolling', { ...percentiles(times), page_cpu_ms, ...reached });
   await browser.close();
 }

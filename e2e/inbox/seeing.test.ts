@@ -35,7 +35,7 @@ test('a long line is readable to its end, hidden characters are marked, and mark
   const line = `<img src=x onerror=alert(1)><b>pay\u200b\u202e\0\ud800${'x'.repeat(5000)}THE-END`;
   const { id } = await agent.submit({
     title: 'a\u202eb',
-    payload: { to: line, subject: line, body: line, ['__proto__']: 'bcc' },
+    payload: { to: line, subject: line, body: line, tone: 'x'.repeat(5000), ['__proto__']: 'bcc' },
   });
   await me.open(id);
   for (const name of ['To', 'Subject', 'Body']) {
@@ -46,7 +46,8 @@ test('a long line is readable to its end, hidden characters are marked, and mark
     ).toEqual([0, 0]);
     expect((await shown.boundingBox())!.width).toBeLessThan(PHONE.viewport.width);
   }
-  expect(await page.locator('.proposal :is(img, b)').count()).toBe(0);
+  expect(await input(page, 'Tone').evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
+expect(await page.locator('.proposal :is(img, b)').count()).toBe(0);
   expect(await page.locator('body').textContent()).not.toMatch(/[\u200b\u202e]/);
   await see(field(page, '__proto__').getByText('Not in the template'));
 });
@@ -194,6 +195,35 @@ test('the queue is live, ordered and filtered, and a bulk decision has a result 
   expect(page.url()).toBe(`${base}/history`);
 });
 
+test('a bulk approval skips a review with unsent edits, and can be undone', async () => {
+  const { project, agent, page, me } = await start();
+  const slug = await template(project, { undo_seconds: 600 });
+  const [edited, plain] = [await agent.submit({ template: slug }), await agent.submit({ template: slug })];
+  await me.open(edited.id);
+  await input(page, 'subject').fill('Not sent yet');
+  await rows(page).first().getByRole('checkbox').click();
+  await rows(page).last().getByRole('checkbox').click({ modifiers: ['Shift'] });
+  await button(page.getByRole('group', { name: 'Bulk decision' }), 'Approve').click();
+  await button(page, 'Approve 2 reviews').click();
+  await see(page.getByText('You have unsent edits'));
+  await button(page, 'Undo').click();
+  await see(page.getByText('Undone'));
+  for (const { id } of [edited, plain]) expect(await me.review(id)).toMatchObject({ status: 'pending', pending_decision: null });
+});
+
+test('a signer’s link works under the prefix, and their questions reach the timeline', async () => {
+  const { agent, page, me } = await start();
+  const { id } = await agent.submit();
+  await page.goto((await me.ok('POST', `/reviews/${id}/token`, {})).link);
+  await button(page, 'More answers').click();
+  await page.getByRole('menuitem', { name: 'Ask questions' }).click();
+  await input(page, 'Your questions').fill('Which order?');
+  await button(page, 'Send').click();
+  await see(heading(page, 'Your questions have been sent'));
+  await me.open(id);
+  await see(page.getByText('Which order?'));
+});
+
 test('a long queue loads as it is scrolled, and the first load is under 250 KB', async () => {
   const { agent, page, me } = await start();
   await Promise.all(Array.from({ length: 120 }, () => agent.submit()));
@@ -233,8 +263,11 @@ test('search finds words however their JSON was escaped, in one project, until t
   for (const words of ['secret_key', 'café refund', 'c.f', '[[', foreign.id])
     expect([words, await find(words)]).toEqual([words, []]);
 
-  await me.decide(id);
-  expect(await find('café', 'history')).toEqual([id]);
+  const tooMany = Array.from({ length: 31 }, (_, n) => n).join('+');
+expect((await me.call('GET', `/inbox/queue?search=${tooMany}`)).text).toContain('at most 30 words');
+
+await me.decide(id);
+expect(await find('café', 'history')).toEqual([id]);
   await project.admin.ok('POST', `/reviews/${id}/erase`);
   expect(await find('café', 'history')).toEqual([]);
   expect(await me.ok('GET', `/inbox/reviews/${id}`)).toMatchObject({ title: 'Erased review', payload: null });

@@ -59,7 +59,8 @@ export function FieldInput({ field, type, original, text, onChange, ...shared }:
   return (
     <TextArea
       {...control}
-      rows={1}
+      // For browsers that cannot fit a text area to its content.
+rows={text.split('\n').length + Math.floor(text.length / 45)}
       dir="auto"
       className={type === 'json' ? 'mono' : undefined}
       spellCheck={type === 'text' || type === 'markdown'}

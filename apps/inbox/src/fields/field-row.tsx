@@ -1,7 +1,7 @@
 import type { Field } from '@countersign/contracts';
 import type { ExactJson } from '@countersign/contracts/json';
 import { EyeOff, Lock, Undo2 } from 'lucide-react';
-import { useId, useState } from 'react';
+import { useId, useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
 import { hasHidden } from '../content/hidden-characters.js';
 import { canRender } from '../content/markdown.js';
@@ -31,13 +31,14 @@ export function FieldRow({ field, value, changed, problem, editing, note }: Fiel
   const id = useId();
   const [sourceOpen, setSourceOpen] = useState(false);
   const type = typeOf(field, value);
-  const original = textOf(type, value);
+  // A keystroke in any field renders every row, and a value may be a megabyte.
+  const original = useMemo(() => textOf(type, value), [type, value]);
   const current = changed ?? value;
-  const text = editing?.typed ?? textOf(type, current);
-  const concealing = hasHidden(text);
+  const text = editing?.typed ?? (changed ? textOf(type, changed) : original);
+  const concealing = useMemo(() => hasHidden(text), [text]);
   // An input can neither format nor mark, so such a value is read first and opened on request.
   const readFirst =
-    hasHidden(original) ||
+    useMemo(() => hasHidden(original), [original]) ||
     (type === 'markdown' ? MARKUP.test(original) : PREVIEWED.includes(type) && original.startsWith('data:'));
   const inInput = editing && (sourceOpen || !readFirst);
   const canOpen =
@@ -96,7 +97,7 @@ export function FieldRow({ field, value, changed, problem, editing, note }: Fiel
         (PREVIEWED.includes(type) && text && !problem && <FieldValue field={field} value={current} />)
       ) : (
         <div className="field-value" onDoubleClick={editing && (() => setSourceOpen(true))}>
-          {sourceOpen ? <Prose>{text}</Prose> : <FieldValue field={{ ...field, type }} value={current} />}
+          {sourceOpen ? <Prose>{text}</Prose> : <FieldValue field={field} value={current} />}
         </div>
       )}
       {problem && (

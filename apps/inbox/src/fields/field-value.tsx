@@ -1,5 +1,6 @@
 import type { Field } from '@countersign/contracts';
 import type { ExactJson } from '@countersign/contracts/json';
+import { memo } from 'react';
 import type { ReactNode } from 'react';
 import { JsonView } from '../content/json-view.js';
 import { Markdown } from '../content/markdown.js';
@@ -17,7 +18,13 @@ export function optionsOf({ options = [] }: Field): { value: string; label: stri
   });
 }
 
-export function FieldValue({ field, value }: { field: Field; value: ExactJson | undefined }): ReactNode {
+export const FieldValue = memo(function FieldValue({
+  field,
+  value,
+}: {
+  field: Field;
+  value: ExactJson | undefined;
+}): ReactNode {
   const type = typeOf(field, value);
   const text = textOf(type, value);
   if (value === undefined || text === '')
@@ -41,4 +48,4 @@ export function FieldValue({ field, value }: { field: Field; value: ExactJson | 
     default:
       return <Prose>{optionsOf(field).find((option) => option.value === text)?.label ?? text}</Prose>;
   }
-}
+});

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { toast } from '../ui/index.js';
 
 /** What a reviewer has typed and not yet sent. */
 export interface Draft {
@@ -39,6 +40,8 @@ export function hasEdits(name: string): boolean {
   return Boolean(stored(localStorage, PREFIX + name)?.edits.length);
 }
 
+let dismissWarning: (() => void) | undefined;
+
 /** Saved at each change, so it survives a reload. Remount the component to change `name`. */
 export function useDraft(name: string, version: number, storage = localStorage): [Draft, ChangeDraft] {
   const key = PREFIX + name;
@@ -49,8 +52,16 @@ export function useDraft(name: string, version: number, storage = localStorage):
     const next = { ...draft, ...changed };
     setDraft(next);
     const isBlank = next.edits.length + next.reasons.length === 0 && !next.feedback && !next.comment;
-    if (isBlank) storage.removeItem(key);
-    else storage.setItem(key, JSON.stringify({ ...next, savedAt: Date.now() }));
+    // Removed first, so that a full store never leaves an older draft to come back.
+    storage.removeItem(key);
+    try {
+      if (!isBlank) storage.setItem(key, JSON.stringify({ ...next, savedAt: Date.now() }));
+    } catch {
+      dismissWarning?.();
+      dismissWarning = toast('The browser has no room for this draft, so a reload would lose it.', {
+        tone: 'warn',
+      });
+    }
   };
   return [draft, change];
 }

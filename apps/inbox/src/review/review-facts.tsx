@@ -1,6 +1,7 @@
 import type { ExactJson } from '@countersign/contracts/json';
-import { Timer } from 'lucide-react';
+import { Route, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { JsonView } from '../content/json-view.js';
 import { stringOf } from '../content/json.js';
 import { OutsideLink } from '../content/outside-link.js';
@@ -18,7 +19,10 @@ const REVERSIBILITY = {
   costly_reversible: 'Costly to reverse',
   irreversible: 'Irreversible',
 };
-const ORIGINS = { workflow_step: 'A workflow run', spot_check: 'A spot check' };
+
+function Origin({ kind, id }: NonNullable<Review['origin']>): ReactNode {
+  return kind === 'spot_check' ? 'A spot check' : <Link href={`/runs/${id}`}>A workflow run</Link>;
+}
 
 /** What should weigh on the decision, kept beside the title at every width. */
 export function ReviewBadges({ review }: { review: Review }): ReactNode {
@@ -27,7 +31,8 @@ export function ReviewBadges({ review }: { review: Review }): ReactNode {
   return (
     <>
       <StandingBadge standing={outcomeOf(review) ?? standingOf(review)} />
-      {priority !== 'normal' && <Badge {...looks}>{label} priority</Badge>}
+      {review.chain_step_number && <Badge icon={Route}>Step {review.chain_step_number} of {review.chain_total_steps}</Badge>}
+{priority !== 'normal' && <Badge {...looks}>{label} priority</Badge>}
       {expires_at && timeout_action && isUndecided(review) && (
         <Badge icon={Timer} tone={timeout_action === 'expire' ? 'neutral' : 'warn'}>
           {AT_DEADLINE[timeout_action]} in <Countdown to={expires_at} />
@@ -78,7 +83,7 @@ export function ReviewFacts({ review }: { review: Review }): ReactNode {
       <Section title="Details">
         <Facts
           facts={[
-            ['From', origin ? ORIGINS[origin.kind] : text(nameOf(review.created_by))],
+            ['From', origin ? <Origin {...origin} /> : text(nameOf(review.created_by))],
             ['Submitted', <RelativeTime at={review.created_at} />],
             ['Template', text(review.template?.name)],
             ['Assignee', text(review.assignee ? nameOf(review.assignee) : 'Anyone')],

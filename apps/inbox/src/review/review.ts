@@ -68,7 +68,8 @@ export interface Review extends Proposal {
   superseded_by: string | null;
   chain_run_id: string | null;
   chain_step_number: number | null;
-  chain_status: string | null;
+  chain_total_steps: number | null;
+chain_status: string | null;
   timeline: TimelineEntry[];
   created_by: string;
   created_at: string;

@@ -1,4 +1,6 @@
-import type { ExactJson, Field, Members } from '@countersign/contracts';
+import type { ExactJson, Field, Members, QueueRow } from '@countersign/contracts';
+
+export type Headline = Pick<QueueRow, 'title' | 'excerpt'>;
 
 const TITLE_KEY = /^(title|subject|headline|name|summary)$/i;
 const LONGEST = 200;
@@ -12,14 +14,11 @@ function textOf(value: ExactJson | undefined): string {
 }
 
 const clipped = (text: string): string =>
-  text.length > LONGEST ? `${text.slice(0, LONGEST).toWellFormed()}…` : text;
+  // Copied, since a slice would keep the whole payload in memory.
+  Buffer.from(text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text).toString();
 
 /** What tells a review from its neighbours. Most requests have no title, so the payload lends one. */
-export function headline(
-  request: Members,
-  payload: Members,
-  fields: Field[],
-): { title: string; excerpt: string } {
+export function headline(request: Members, payload: Members, fields: Field[]): Headline {
   const names = [...new Set([...fields.map(({ name }) => name), ...payload.keys()])];
   const texts = names.filter((name) => textOf(payload.get(name)));
   const given = textOf(request.get('title'));

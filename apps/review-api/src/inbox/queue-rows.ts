@@ -2,6 +2,7 @@ import { actorLabel, EMPTY_OBJECT, found, isoTime, readMembers } from '@counters
 import type { QueueRow, Refused } from '@countersign/contracts';
 import { EventStore } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { lacking } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { ReviewContext } from '../reviews/review-context.js';
@@ -11,6 +12,9 @@ import type { Review } from '../reviews/rules/review.js';
 import { unlessEntitled } from '../reviews/rules/standing.js';
 import { TemplateCatalog } from '../templates/template-catalog.js';
 import { headline } from './headline.js';
+import type { Headline } from './headline.js';
+
+const ERASED: Headline = { title: 'Erased review', excerpt: '' };
 
 /** Why this person may not answer, whatever the answer. */
 export function barring(review: Review, caller: Caller, now: number): Refused | undefined {
@@ -19,6 +23,14 @@ export function barring(review: Review, caller: Caller, now: number): Refused | 
 
 @Injectable()
 export class QueueRows {
+  // Each open inbox reads its page again at every change, and a payload may be a megabyte.
+  private readonly headlines = new LRUCache<string, Headline, Review>({
+    max: 5000,
+    ttl: 600_000,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => this.readHeadline(context),
+  });
+
   constructor(
     private readonly store: EventStore,
     private readonly context: ReviewContext,
@@ -46,21 +58,22 @@ export class QueueRows {
     };
   }
 
-  async describe(review: Review): Promise<Pick<QueueRow, 'title' | 'excerpt' | 'template'>> {
-    const { read } = this.store.vault;
+  async describe(review: Review): Promise<Headline & Pick<QueueRow, 'template'>> {
     const { header, projectId, erased } = review;
-    const [payload = EMPTY_OBJECT, request, template] = await Promise.all([
-      read(payloadOf(review)),
-      readMembers(read, header.request),
+    const [{ title, excerpt }, template] = await Promise.all([
+      erased ? ERASED : this.headlines.forceFetch(`${review.id}:${review.version}`, { context: review }),
       header.template && this.catalog.byId(projectId, header.template.id),
     ]);
-    const { fields } = await this.context.fields(review, payload, read);
-    const { title, excerpt } = headline(request, payload.members, fields);
     const name = template?.definition.name ?? header.template?.slug ?? null;
-    return {
-      title: title || (erased ? 'Erased review' : (name ?? 'Untitled review')),
-      excerpt,
-      template: name,
-    };
+    return { title: title || (name ?? 'Untitled review'), excerpt, template: name };
+  }
+
+  private async readHeadline(review: Review): Promise<Headline> {
+    const { read } = this.store.vault;
+    const [payload = EMPTY_OBJECT, request] = await Promise.all([
+      read(payloadOf(review)),
+      readMembers(read, review.header.request),
+    ]);
+    return headline(request, payload.members, (await this.context.fields(review, payload, read)).fields);
   }
 }

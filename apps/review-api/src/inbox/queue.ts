@@ -1,4 +1,4 @@
-import { LIMITS } from '@countersign/contracts';
+import { invalidField, LIMITS, RefusalError } from '@countersign/contracts';
 import type { QueuePage, QueueQuery } from '@countersign/contracts';
 import { cappedTotal, EventStore, isId } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
@@ -27,6 +27,8 @@ type Found = { ids: string[]; next: string | null };
 // a slice at a time, and hands back a cursor when its time is up.
 const SEARCH_SLICE = 500;
 const SEARCH_MS = 250;
+// PostgreSQL keeps 32 compiled patterns. With more, it would compile each again for every review.
+const MOST_WORDS = 30;
 
 /** Open reviews by priority, then deadline, then age; ended ones newest first. */
 @Injectable()
@@ -112,8 +114,10 @@ export class Queue {
     return { ids: ids.slice(0, limit), next: ids.length > limit ? (ids[limit - 1] as string) : null };
   }
 
-  private async search(tray: Tray, words: string, { cursor, limit }: QueueQuery): Promise<Found> {
-    const tests = words.split(/\s+/).map((word) => sql`bool_or(body ~* ${searchPattern(word)})`);
+  private async search(tray: Tray, text: string, { cursor, limit }: QueueQuery): Promise<Found> {
+    const words = [...new Set(text.split(/\s+/))];
+if (words.length > MOST_WORDS) throw new RefusalError(invalidField('search', `search may have at most ${MOST_WORDS} words. Leave some out.`));
+const tests = words.map((word) => sql`bool_or(body ~* ${searchPattern(word)})`);
     const matches = sql<boolean>`(select ${sql.join(tests, sql` and `)} from contents where owner = coalesce(run_id, id))`;
     const ids: string[] = [];
     for (const started = performance.now(); ;) {

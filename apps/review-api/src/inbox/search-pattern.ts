@@ -13,5 +13,6 @@ function spellings(character: string): string[] {
 /** For PostgreSQL's `~*`: finds a word in the values, but not the keys, of JSON as it was sent. */
 export function searchPattern(word: string): string {
   const characters = [...word].map((character) => `(?:${spellings(character).map(escaped).join('|')})`);
-  return `${characters.join('')}(?![^"\\\\]*"\\s*:)`;
+  // The look ahead for a key's end is bounded, or a huge key would take quadratic time.
+return `${characters.join('')}(?![^"\\\\]{0,40}"\\s*:)`;
 }
