@@ -47,9 +47,13 @@ test('a long line is readable to its end, hidden characters are marked, and mark
     expect((await shown.boundingBox())!.width).toBeLessThan(PHONE.viewport.width);
   }
   expect(await input(page, 'Tone').evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
-expect(await page.locator('.proposal :is(img, b)').count()).toBe(0);
+  expect(await page.locator('.proposal :is(img, b)').count()).toBe(0);
   expect(await page.locator('body').textContent()).not.toMatch(/[\u200b\u202e]/);
   await see(field(page, '__proto__').getByText('Not in the template'));
+
+  // The sidebar is hidden at this width, and must not hide the dialog with it.
+  await page.keyboard.press('?');
+  await see(heading(page, 'Keyboard shortcuts'));
 });
 
 test('Markdown hides nothing, only web links are live, and a remote image waits for a click', async () => {
@@ -202,13 +206,17 @@ test('a bulk approval skips a review with unsent edits, and can be undone', asyn
   await me.open(edited.id);
   await input(page, 'subject').fill('Not sent yet');
   await rows(page).first().getByRole('checkbox').click();
-  await rows(page).last().getByRole('checkbox').click({ modifiers: ['Shift'] });
+  await rows(page)
+    .last()
+    .getByRole('checkbox')
+    .click({ modifiers: ['Shift'] });
   await button(page.getByRole('group', { name: 'Bulk decision' }), 'Approve').click();
   await button(page, 'Approve 2 reviews').click();
   await see(page.getByText('You have unsent edits'));
   await button(page, 'Undo').click();
   await see(page.getByText('Undone'));
-  for (const { id } of [edited, plain]) expect(await me.review(id)).toMatchObject({ status: 'pending', pending_decision: null });
+  for (const { id } of [edited, plain])
+    expect(await me.review(id)).toMatchObject({ status: 'pending', pending_decision: null });
 });
 
 test('a signer’s link works under the prefix, and their questions reach the timeline', async () => {
@@ -264,10 +272,10 @@ test('search finds words however their JSON was escaped, in one project, until t
     expect([words, await find(words)]).toEqual([words, []]);
 
   const tooMany = Array.from({ length: 31 }, (_, n) => n).join('+');
-expect((await me.call('GET', `/inbox/queue?search=${tooMany}`)).text).toContain('at most 30 words');
+  expect((await me.call('GET', `/inbox/queue?search=${tooMany}`)).text).toContain('at most 30 words');
 
-await me.decide(id);
-expect(await find('café', 'history')).toEqual([id]);
+  await me.decide(id);
+  expect(await find('café', 'history')).toEqual([id]);
   await project.admin.ok('POST', `/reviews/${id}/erase`);
   expect(await find('café', 'history')).toEqual([]);
   expect(await me.ok('GET', `/inbox/reviews/${id}`)).toMatchObject({ title: 'Erased review', payload: null });

@@ -60,7 +60,7 @@ export function FieldInput({ field, type, original, text, onChange, ...shared }:
     <TextArea
       {...control}
       // For browsers that cannot fit a text area to its content.
-rows={text.split('\n').length + Math.floor(text.length / 45)}
+      rows={text.split('\n').length + Math.floor(text.length / 45)}
       dir="auto"
       className={type === 'json' ? 'mono' : undefined}
       spellCheck={type === 'text' || type === 'markdown'}

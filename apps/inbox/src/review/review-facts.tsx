@@ -31,8 +31,12 @@ export function ReviewBadges({ review }: { review: Review }): ReactNode {
   return (
     <>
       <StandingBadge standing={outcomeOf(review) ?? standingOf(review)} />
-      {review.chain_step_number && <Badge icon={Route}>Step {review.chain_step_number} of {review.chain_total_steps}</Badge>}
-{priority !== 'normal' && <Badge {...looks}>{label} priority</Badge>}
+      {review.chain_step_number && (
+        <Badge icon={Route}>
+          Step {review.chain_step_number} of {review.chain_total_steps}
+        </Badge>
+      )}
+      {priority !== 'normal' && <Badge {...looks}>{label} priority</Badge>}
       {expires_at && timeout_action && isUndecided(review) && (
         <Badge icon={Timer} tone={timeout_action === 'expire' ? 'neutral' : 'warn'}>
           {AT_DEADLINE[timeout_action]} in <Countdown to={expires_at} />

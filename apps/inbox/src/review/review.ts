@@ -69,7 +69,7 @@ export interface Review extends Proposal {
   chain_run_id: string | null;
   chain_step_number: number | null;
   chain_total_steps: number | null;
-chain_status: string | null;
+  chain_status: string | null;
   timeline: TimelineEntry[];
   created_by: string;
   created_at: string;

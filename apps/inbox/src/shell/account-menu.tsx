@@ -5,8 +5,8 @@ import { api, useCommand } from '../api/index.js';
 import { forgetDrafts } from '../review/draft.js';
 import { PasswordDialog } from '../session/password-dialog.js';
 import { enter, useSession } from '../session/session.js';
-import { Avatar, Menu, MenuChoices, MenuItem, MenuSeparator, useShortcut, useStore } from '../ui/index.js';
-import { ShortcutsDialog } from './shortcuts-dialog.js';
+import { Avatar, Menu, MenuChoices, MenuItem, MenuSeparator, useStore } from '../ui/index.js';
+import { shortcutsOpen } from './shortcuts-dialog.js';
 import { theme } from './theme.js';
 
 const THEMES = [
@@ -17,9 +17,7 @@ const THEMES = [
 
 export function AccountMenu(): ReactNode {
   const { person, project, projects, role, has_password } = useSession();
-  const [dialog, setDialog] = useState<'password' | 'shortcuts'>();
-  const close = (): void => setDialog(undefined);
-  useShortcut('?', () => setDialog('shortcuts'));
+  const [changingPassword, setChangingPassword] = useState(false);
   const switchTo = useCommand((project_id: string) => api.post('/auth/project', { project_id }), {
     onSuccess: () => enter(),
   });
@@ -56,11 +54,11 @@ export function AccountMenu(): ReactNode {
         )}
         <MenuChoices label="Theme" value={useStore(theme)} options={THEMES} onChange={theme.set} />
         <MenuSeparator />
-        <MenuItem icon={Keyboard} onSelect={() => setDialog('shortcuts')}>
+        <MenuItem icon={Keyboard} onSelect={() => shortcutsOpen.set(true)}>
           Keyboard shortcuts
         </MenuItem>
         {has_password && (
-          <MenuItem icon={KeyRound} onSelect={() => setDialog('password')}>
+          <MenuItem icon={KeyRound} onSelect={() => setChangingPassword(true)}>
             Change password
           </MenuItem>
         )}
@@ -68,8 +66,7 @@ export function AccountMenu(): ReactNode {
           Sign out
         </MenuItem>
       </Menu>
-      {dialog === 'password' && <PasswordDialog onClose={close} />}
-      {dialog === 'shortcuts' && <ShortcutsDialog onClose={close} />}
+      {changingPassword && <PasswordDialog onClose={() => setChangingPassword(false)} />}
     </>
   );
 }

@@ -5,6 +5,7 @@ import { undo } from '../review/answering.js';
 import { useSession } from '../session/session.js';
 import { Loading, Modal, useShortcut, useStore } from '../ui/index.js';
 import { drawerOpen } from './page.js';
+import { ShortcutsDialog } from './shortcuts-dialog.js';
 import { Sidebar } from './sidebar.js';
 
 export function Layout({ children }: { children: ReactNode }): ReactNode {
@@ -24,6 +25,7 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
       <main tabIndex={-1}>
         <Suspense fallback={<Loading />}>{children}</Suspense>
       </main>
+      <ShortcutsDialog />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Dialog } from '../ui/index.js';
+import { Dialog, Store, useShortcut, useStore } from '../ui/index.js';
 
 const SHORTCUTS: [what: string, ...keys: string[]][] = [
   ['Next and previous review', 'J', 'K'],
@@ -19,9 +19,13 @@ const SHORTCUTS: [what: string, ...keys: string[]][] = [
   ['This list', '?'],
 ];
 
-export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
+export const shortcutsOpen = new Store(false);
+
+export function ShortcutsDialog(): ReactNode {
+  useShortcut('?', () => shortcutsOpen.set(true));
+  if (!useStore(shortcutsOpen)) return null;
   return (
-    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+    <Dialog title="Keyboard shortcuts" onClose={() => shortcutsOpen.set(false)}>
       <dl className="stack">
         {SHORTCUTS.map(([what, ...keys]) => (
           <div key={what} className="row">

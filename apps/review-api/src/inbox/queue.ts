@@ -116,8 +116,11 @@ export class Queue {
 
   private async search(tray: Tray, text: string, { cursor, limit }: QueueQuery): Promise<Found> {
     const words = [...new Set(text.split(/\s+/))];
-if (words.length > MOST_WORDS) throw new RefusalError(invalidField('search', `search may have at most ${MOST_WORDS} words. Leave some out.`));
-const tests = words.map((word) => sql`bool_or(body ~* ${searchPattern(word)})`);
+    if (words.length > MOST_WORDS)
+      throw new RefusalError(
+        invalidField('search', `search may have at most ${MOST_WORDS} words. Leave some out.`),
+      );
+    const tests = words.map((word) => sql`bool_or(body ~* ${searchPattern(word)})`);
     const matches = sql<boolean>`(select ${sql.join(tests, sql` and `)} from contents where owner = coalesce(run_id, id))`;
     const ids: string[] = [];
     for (const started = performance.now(); ;) {

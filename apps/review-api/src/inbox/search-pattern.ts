@@ -14,5 +14,5 @@ function spellings(character: string): string[] {
 export function searchPattern(word: string): string {
   const characters = [...word].map((character) => `(?:${spellings(character).map(escaped).join('|')})`);
   // The look ahead for a key's end is bounded, or a huge key would take quadratic time.
-return `${characters.join('')}(?![^"\\\\]{0,40}"\\s*:)`;
+  return `${characters.join('')}(?![^"\\\\]{0,40}"\\s*:)`;
 }
