@@ -143,7 +143,10 @@ export class DecisionModel {
     return agents
       .map((agent) => {
         const { trust, doubt } = this.reviewers.profile(agent, competencies);
-        return { agent, trust, doubt, answers: this.reviewers.answers(agent, competencies) };
+        const answers = competencyNames?.length
+          ? this.reviewers.answers(agent, competencies)
+          : this.reviewers.allAnswers(agent);
+        return { agent, trust, doubt, answers };
       })
       .sort((one, other) => other.trust - one.trust);
   }

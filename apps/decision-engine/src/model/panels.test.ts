@@ -167,6 +167,7 @@ describe('competencies', () => {
     expect(trusts).toEqual([...new Set(trusts)].sort());
     expect(project.model.rank(['strong'], ['code'])[0]!.answers).toBe(0);
     expect(project.model.rank(['strong'], ['law'])[0]!.answers).toBe(120);
+    expect(project.model.rank(['mixed'])[0]!.answers).toBe(240);
   });
 
   test('several are pooled, in any order', () => {
@@ -180,8 +181,10 @@ describe('competencies', () => {
     const [one, three] = [['x'], ['x', 'y', 'z']].map((reviewerCompetencies) => {
       const fresh = new Simulation();
       fresh.run({ units: 20, panel: HONEST, context: { reviewerCompetencies } });
+      expect(fresh.model.rank(['a'])[0]!.answers).toBe(20);
       return fresh.model.rank(['a'], reviewerCompetencies)[0]!;
     });
+    expect([one!.answers, three!.answers]).toEqual([20, 20]);
     expect(three!.doubt).toBeCloseTo(one!.doubt, 3);
   });
 });

@@ -13,6 +13,7 @@ const REFIT_MINIMUM_UNITS = 5;
 
 export interface ReviewersState {
   dossiers: [string, Dossier][];
+  totals: [string, { answers: number }][];
   newcomer: Vector;
   unitsSinceRefit: number;
 }
@@ -26,6 +27,8 @@ export interface ReviewerLesson extends Review {
 /** Trust in each reviewer and competency, and what to expect of a newcomer to this project. */
 export class Reviewers {
   private readonly dossiers: RecentMap<Dossier>;
+  /** Counted apart, since an answer is filed under each competency of its unit. */
+  private readonly totals: RecentMap<{ answers: number }>;
   private newcomer: Vector;
   private unitsSinceRefit: number;
   /** Derived from the state alone, so a restored model answers the same without it. */
@@ -36,6 +39,7 @@ export class Reviewers {
     state?: ReviewersState,
   ) {
     this.dossiers = new RecentMap(limits.reviewers, state?.dossiers);
+    this.totals = new RecentMap(limits.reviewers, state?.totals);
     this.newcomer = state?.newcomer ?? KIND_PRIOR;
     this.unitsSinceRefit = state?.unitsSinceRefit ?? 0;
   }
@@ -55,8 +59,13 @@ export class Reviewers {
     return observations(this.dossiers.get(agent) ?? [], competencies);
   }
 
+  allAnswers(agent: string): number {
+    return this.totals.get(agent)?.answers ?? 0;
+  }
+
   open(agent: string, competencies: readonly string[], serial: number): Slot {
     const dossier = this.dossiers.touch(agent, () => []);
+    this.totals.touch(agent, () => ({ answers: 0 })).answers += 1;
     this.profiles.delete(dossier);
     return openSlot(dossier, competencies, serial, this.limits.competenciesPerAgent);
   }
@@ -84,6 +93,11 @@ export class Reviewers {
   }
 
   state(): ReviewersState {
-    return { dossiers: [...this.dossiers], newcomer: this.newcomer, unitsSinceRefit: this.unitsSinceRefit };
+    return {
+      dossiers: [...this.dossiers],
+      totals: [...this.totals],
+      newcomer: this.newcomer,
+      unitsSinceRefit: this.unitsSinceRefit,
+    };
   }
 }

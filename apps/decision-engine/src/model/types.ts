@@ -27,7 +27,7 @@ export interface RankedAgent {
   trust: number;
   /** The standard deviation of that estimate. */
   doubt: number;
-  /** Answers learned from in the competency; of several, the one with fewest. */
+  /** Answers learned from in the competency; of several, the one with fewest; with none named, all. */
   answers: number;
 }
 

@@ -8,7 +8,7 @@ export interface TrustResource {
   trust: number;
   /** The standard deviation of that estimate. */
   doubt: number;
-  /** How many answers it was learned from. */
+  /** How many answers it was learned from: those in the competency, or all if none is named. */
   answers: number;
 }
 
