@@ -86,10 +86,15 @@ inBothModes({ services: ['review-api', 'review-api'] }, (deployment) => {
     const phone = await signIn(deployment.url, laptop.email);
     const stream = await openStream(elsewhere(laptop));
     const { ticket } = await laptop.ok('POST', '/events/ticket');
-    const waiting = elsewhere(laptop).call('GET', `/reviews/${(await project.agent.submit()).id}/wait?timeout=30`);
+    const waiting = elsewhere(laptop).call(
+      'GET',
+      `/reviews/${(await project.agent.submit()).id}/wait?timeout=30`,
+    );
     await laptop.ok('POST', '/auth/sign-out');
     expect((await waiting).status).toBe(401);
-    expect(await visitor(deployment.url).refusal('GET', `/events/stream?ticket=${ticket}`)).toBe('401 invalid_ticket');
+    expect(await visitor(deployment.url).refusal('GET', `/events/stream?ticket=${ticket}`)).toBe(
+      '401 invalid_ticket',
+    );
     await shutOut(elsewhere(laptop));
     await eventually(() => expect(stream.ended).toBe(true));
     expect((await phone.call('GET', '/reviews')).status).toBe(200);

@@ -41,6 +41,7 @@ export const deliveriesMigration: Migration = {
        review_id uuid, run_id uuid, subscription_id uuid`,
     )}
     create index deliveries_by_review on deliveries (review_id);
+    create index deliveries_of_callbacks on deliveries (project_id, id) where profile in ('webhook', 'callback.v1');
     create index deliveries_by_run on deliveries (run_id) where run_id is not null;
     create index deliveries_by_subscription on deliveries (subscription_id, id) where subscription_id is not null;
     create index deliveries_undelivered on deliveries (project_id, status, id) where status <> 'delivered';
