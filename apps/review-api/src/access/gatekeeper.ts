@@ -1,5 +1,5 @@
 import { accepted, RefusalError, refuse } from '@countersign/contracts';
-import type { Actor } from '@countersign/contracts';
+
 import { Settings } from '@countersign/runtime';
 import { Injectable } from '@nestjs/common';
 import { Keys } from '../keys/keys.js';
@@ -39,7 +39,11 @@ export class Gatekeeper {
   }
 
   /** For work that outlives its request: the caller as they are now, or nothing if they have been shut out. */
-  current(projectId: string, actor: Actor, session?: string): Promise<Caller | undefined> {
+  current({
+    projectId,
+    actor,
+    session,
+  }: Pick<Caller, 'projectId' | 'actor' | 'session'>): Promise<Caller | undefined> {
     return actor.type === 'person'
       ? this.sessions.callerById(projectId, actor.id, session)
       : this.keys.callerById(projectId, actor.id);

@@ -66,14 +66,13 @@ export class Sessions {
     return this.caller(person, passId(token));
   }
 
-  /** Without a session's id, any live session of theirs will do. */
-  async callerById(projectId: string, id: string, session?: string): Promise<Caller | undefined> {
+  async callerById(projectId: string, id: string, session: string | undefined): Promise<Caller | undefined> {
     return this.caller(await this.store.views.state(personAggregate, projectId, id), session);
   }
 
   private caller(person: Person | undefined, sessionId: string | undefined): Caller | undefined {
     const now = this.store.clock.now();
-    const session = person?.sessions.find(({ id, expiresAt }) => id === (sessionId ?? id) && now < expiresAt);
+    const session = person?.sessions.find(({ id, expiresAt }) => id === sessionId && now < expiresAt);
     if (!person || !session) return undefined;
     const { projectId, role } = person;
     return { projectId, actor: actorOf(person), scopes: SCOPES_OF_ROLE[role], role, session: session.id };

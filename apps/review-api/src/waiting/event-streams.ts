@@ -64,7 +64,7 @@ export class EventStreams {
     const stopAll = (): void => stops.forEach((stop) => stop());
     if (sink.closed.aborted) return stopAll();
     sink.closed.addEventListener('abort', stopAll);
-    const stillAllowed = await this.gatekeeper.current(projectId, actor);
+    const stillAllowed = await this.gatekeeper.current(caller);
     if (!stillAllowed || !may(stillAllowed, 'reviews:read')) return sink.end();
 
     // The table gives the past a page at a time. Only for the last page are live events held back meanwhile.

@@ -1,5 +1,5 @@
 import { RefusalError, refuse } from '@countersign/contracts';
-import type { Actor } from '@countersign/contracts';
+
 import { randomToken, sha256 } from '@countersign/crypto';
 import { Background, Clock, Database } from '@countersign/event-store';
 import type { Migration } from '@countersign/event-store';
@@ -12,7 +12,7 @@ export const TICKET_SECONDS = 60;
 
 export const ticketsMigration: Migration = {
   name: 'tickets-1',
-  sql: 'create table tickets (hash text primary key, project_id uuid not null, actor json not null, expires_at timestamptz not null)',
+  sql: 'create table tickets (hash text primary key, holder json not null, expires_at timestamptz not null)',
 };
 
 /** Lets a client that cannot set headers open a stream without putting its key in a URL. */
@@ -31,24 +31,23 @@ export class Tickets implements OnApplicationBootstrap {
     );
   }
 
-  async issue({ projectId, actor }: Caller): Promise<string> {
+  async issue({ projectId, actor, session }: Caller): Promise<string> {
     const ticket = randomToken('');
     const expiresAt = new Date(this.clock.now() + TICKET_SECONDS * 1000);
-    await this.database.query('insert into tickets values ($1, $2, $3, $4)', [
+    await this.database.query('insert into tickets values ($1, $2, $3)', [
       sha256(ticket),
-      projectId,
-      actor,
+      { projectId, actor, session },
       expiresAt,
     ]);
     return ticket;
   }
 
   async spend(ticket: string): Promise<Caller> {
-    const [holder] = await this.database.query<{ project_id: string; actor: Actor }>(
-      'delete from tickets where hash = $1 and expires_at > $2 returning project_id, actor',
+    const [spent] = await this.database.query<{ holder: Pick<Caller, 'projectId' | 'actor' | 'session'> }>(
+      'delete from tickets where hash = $1 and expires_at > $2 returning holder',
       [sha256(ticket), new Date(this.clock.now())],
     );
-    const caller = holder && (await this.gatekeeper.current(holder.project_id, holder.actor));
+    const caller = spent && (await this.gatekeeper.current(spent.holder));
     if (caller) return caller;
     const message = 'This ticket is unknown, used or expired. Get a new one from POST /api/v1/events/ticket.';
     throw new RefusalError(refuse('unauthenticated', 'invalid_ticket', message, 'ticket'));

@@ -42,7 +42,7 @@ export class Waits {
     ];
     try {
       for (;;) {
-        if (callerChanged && !(await this.gatekeeper.current(caller.projectId, caller.actor))) {
+        if (callerChanged && !(await this.gatekeeper.current(caller))) {
           throw new RefusalError(
             refuse('unauthenticated', 'invalid_api_key', 'This credential was revoked during the wait.'),
           );
