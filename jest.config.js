@@ -21,6 +21,7 @@ export default {
   // Jest runs these two untransformed, so they come from the build.
   globalSetup: '<rootDir>/libs/testing/dist/jest/global-setup.js',
   globalTeardown: '<rootDir>/libs/testing/dist/jest/global-teardown.js',
-  maxWorkers: 2,
+  // Tests spend a good part of their time waiting on servers, so this suits even two cores.
+  maxWorkers: 3,
   testTimeout: 120_000,
 };

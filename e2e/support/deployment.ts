@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { createDatabase, freePort, startNats, temporaryFolder } from '@countersign/testing';
+import { createDatabase, freePort, startNats } from '@countersign/testing';
 import type { NatsServer } from '@countersign/testing';
 import { Api } from './api.js';
+import { blankDataFolder } from './data-folder.js';
 import { Server } from './server.js';
 
 export const MODES = ['one process', 'services'] as const;
@@ -56,7 +57,7 @@ export class Deployment {
             NATS_URL: this.nats?.url,
             COUNTERSIGN_MASTER_KEY: randomBytes(32).toString('base64'),
           }
-        : { COUNTERSIGN_DATA_DIR: temporaryFolder() }),
+        : { COUNTERSIGN_DATA_DIR: await blankDataFolder() }),
       ...this.options.env,
     };
     this.servers = names.map((name, index) => new Server(name, ports[index], this.env, this.clock));
