@@ -8,7 +8,7 @@ const STOP_LIMIT_MS = 30_000;
 /** Runs one service, or all of them, until a signal asks the process to stop. */
 export async function serve(name: string | undefined, clock?: Clock): Promise<void> {
   // V8 would let the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=40');
+  setFlagsFromString('--heap-growing-percent=60');
   // A container's first process ignores signals that it has no handler for, even while it is starting.
   let onSignal: () => void = () => process.exit(0);
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => onSignal());

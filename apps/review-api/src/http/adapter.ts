@@ -1,10 +1,10 @@
-import { stringify } from '@countersign/contracts';
 import type { Settings } from '@countersign/runtime';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import { readBodiesAsText } from './bodies.js';
 import type { Failures } from './errors.js';
 import { observeRequests } from './observe.js';
+import { serialize } from './serialize.js';
 
 const DRAIN_MS = 10_000;
 
@@ -28,7 +28,8 @@ export function createAdapter(settings: Settings, failures: Failures): FastifyAd
   const fastify = adapter.getInstance();
   observeRequests(fastify);
   readBodiesAsText(fastify, settings.maxBodyBytes);
-  fastify.setReplySerializer((body) => stringify(body));
+  // Fastify sends a buffer just as well, though its types ask for a string.
+  fastify.setReplySerializer(serialize as (body: unknown) => string);
   return adapter;
 }
 

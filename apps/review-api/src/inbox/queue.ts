@@ -1,6 +1,6 @@
 import { invalidField, LIMITS, RefusalError } from '@countersign/contracts';
 import type { QueuePage, QueueQuery } from '@countersign/contracts';
-import { cappedTotal, EventStore, isId } from '@countersign/event-store';
+import { cappedTotal, EventStore, inIndexOrder, isId } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { Kysely, RawBuilder } from 'kysely';
@@ -108,7 +108,7 @@ export class Queue {
     const ids = (
       await reviews
         .select('id')
-        .limit(limit + 1)
+        .limit(inIndexOrder(limit + 1))
         .execute()
     ).map(({ id }) => id);
     return { ids: ids.slice(0, limit), next: ids.length > limit ? (ids[limit - 1] as string) : null };
@@ -127,7 +127,7 @@ export class Queue {
       const slice = await tray
         .after(cursor, SEARCH_SLICE)
         .select(['id', matches.as('matches')])
-        .limit(SEARCH_SLICE)
+        .limit(inIndexOrder(SEARCH_SLICE))
         .execute();
       for (const { id, matches } of slice) {
         if (matches && ids.push(id) === limit) return { ids, next: id };

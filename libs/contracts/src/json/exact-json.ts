@@ -80,22 +80,11 @@ export function stringify(value: unknown): string {
     return `{${text}}`;
   }
   if ('toJSON' in value) return JSON.stringify(value);
-  const known = written.get(value);
-  if (known) return known;
   for (const key of Object.keys(value)) {
     const member = (value as Record<string, unknown>)[key];
     if (member !== undefined) text += (text ? laterKey(key) : `${JSON.stringify(key)}:`) + stringify(member);
   }
   return `{${text}}`;
-}
-
-const written = new WeakMap<object, string>();
-
-/** Freezes an object that will be sent many times, so that `stringify` writes it once. Gives its length. */
-export function freezeJson(value: object): number {
-  const text = stringify(Object.freeze(value));
-  written.set(value, text);
-  return text.length;
 }
 
 // Responses repeat the same few hundred keys, and quoting them was most of the cost of writing one.

@@ -34,6 +34,14 @@ export function listingOf<DB, TB extends keyof DB>(
   return selectPage<Listed>(filtered as unknown as Filtered<Identified>, ['id', 'version'], query, count);
 }
 
+/**
+ * A limit that the planner cannot see, so that it prefers an index that is already in order. Until statistics
+ * catch up with a burst, it expects fewer rows than the limit, and would read and sort them all.
+ */
+export function inIndexOrder(limit: number): RawBuilder<number> {
+  return sql`(select ${limit}::integer)`;
+}
+
 async function selectPage<T extends Listed>(
   view: Filtered<Identified>,
   columns: ('id' | 'version' | 'state')[],
@@ -45,7 +53,7 @@ async function selectPage<T extends Listed>(
     rest
       .select(columns)
       .orderBy('id', 'desc')
-      .limit(limit + 1)
+      .limit(inIndexOrder(limit + 1))
       .offset(offset)
       .execute(),
     count ?? countUpToLimit(view),

@@ -1,4 +1,4 @@
-import { freezeJson, projectAggregate } from '@countersign/contracts';
+import { projectAggregate } from '@countersign/contracts';
 import type { Page } from '@countersign/contracts';
 import { EventStore, mapPage } from '@countersign/event-store';
 import type { Listed } from '@countersign/event-store';
@@ -6,13 +6,14 @@ import { LogTail } from '@countersign/messaging';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { LogCache } from '../../caching/log-cache.js';
+import { keepSerialized } from '../../http/serialize.js';
 import { templateAggregate } from '../../templates/template.js';
 import { ReviewPresenter } from './review-presenter.js';
 import type { ReviewResource } from './review-presenter.js';
 import { ReviewQueries } from './review-queries.js';
 import type { ReviewFilter } from './review-queries.js';
 
-const MAX_KEPT_CHARACTERS = 16_000;
+const MAX_KEPT_BYTES = 16_000;
 
 /** Lists are polled, and little on a page changes between two polls, so each version of a review is rendered once. */
 @Injectable()
@@ -39,7 +40,7 @@ export class ReviewPages {
     const key = `${id}:${version}:${caller.actor.type}`;
     return this.rendered.get(key, async () => {
       const resource = await this.presenter.read(await this.queries.get(caller.projectId, id), caller);
-      if (freezeJson(resource) > MAX_KEPT_CHARACTERS) this.rendered.forget(key);
+      if (keepSerialized(resource) > MAX_KEPT_BYTES) this.rendered.forget(key);
       return resource;
     }) as Promise<ReviewResource>;
   }
