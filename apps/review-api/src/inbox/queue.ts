@@ -1,25 +1,21 @@
-import { invalidField, LIMITS, RefusalError } from '@countersign/contracts';
+import { invalidField, RefusalError } from '@countersign/contracts';
 import type { QueuePage, QueueQuery } from '@countersign/contracts';
-import { cappedTotal, EventStore, inIndexOrder, isId } from '@countersign/event-store';
+import { cappedTotal, EventStore, isId } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import type { Kysely, RawBuilder } from 'kysely';
+import type { Kysely } from 'kysely';
 import type { Caller } from '../access/caller.js';
-import { Kinds } from '../reviews/queries/kinds.js';
 import type { Reviews } from '../reviews/queries/kinds.js';
-import { NO_TEMPLATE, QUEUE_ORDER, urgencyOf } from '../reviews/review-view.js';
+import { NO_TEMPLATE, urgencyOf } from '../reviews/review-view.js';
 import type { ReviewRow } from '../reviews/review-view.js';
 import { assigneeNames } from '../reviews/rules/standing.js';
 import { TemplateCatalog } from '../templates/template-catalog.js';
 import { QueueRows } from './queue-rows.js';
 import { searchPattern } from './search-pattern.js';
+import { history, openTray, shortHistory } from './trays.js';
+import type { Tray } from './trays.js';
 
-interface Tray {
-  /** In order, and at least as far as one past `limit`. */
-  after(cursor: string | undefined, limit: number): Reviews;
-  /** Its reviews, up to one past the limit on totals. */
-  some: RawBuilder<unknown>;
-}
+const ENDED = ['decided', 'expired'] as const;
 
 type Found = { ids: string[]; next: string | null };
 
@@ -67,48 +63,32 @@ export class Queue {
   private async tray(caller: Caller, { tray, who, priority, template, outcome }: QueueQuery): Promise<Tray> {
     const templateId =
       template && ((await this.catalog.find(caller.projectId, template))?.state.id ?? NO_TEMPLATE);
-    const ofKinds = (query: Reviews): Reviews => {
-      if (priority) query = query.where('urgency', '=', urgencyOf(priority));
-      if (outcome) query = query.where(outcome === 'expired' ? 'status' : 'decision', '=', outcome);
-      return templateId ? query.where('template_id', '=', templateId) : query;
-    };
+    const ofPriority = (query: Reviews): Reviews =>
+      priority ? query.where('urgency', '=', urgencyOf(priority)) : query;
+    const ofOutcome = (query: Reviews): Reviews =>
+      outcome ? query.where(outcome === 'expired' ? 'status' : 'decision', '=', outcome) : query;
+    const ofKinds = (query: Reviews): Reviews =>
+      ofOutcome(ofPriority(templateId ? query.where('template_id', '=', templateId) : query));
+    const counters = ofKinds(this.own(caller, 'review_counts'));
     let reviews = this.own(caller);
     if (who === 'mine') reviews = reviews.where('holder', 'in', assigneeNames(caller));
     if (who === 'unassigned') reviews = reviews.where('holder', 'is', null);
 
-    if (tray === 'history' && who !== 'mine') {
-      const ended = this.own(caller, 'review_counts').where('status', 'in', ['decided', 'expired']);
-      const kinds = new Kinds(ofKinds(ended), reviews);
-      return {
-        after: (cursor, limit) =>
-          this.own(caller).where(kinds.reaching({ cursor, limit })).orderBy('id', 'desc'),
-        some: kinds.some(LIMITS.total + 1),
-      };
-    }
-    const filtered = ofKinds(
-      tray === 'history' ? reviews.where('tray', 'is', null) : reviews.where('tray', '=', tray),
-    );
-    const after = (cursor?: string): Reviews => {
-      if (tray === 'history')
-        return (cursor ? filtered.where('id', '<', cursor) : filtered).orderBy('id', 'desc');
-      // A review's place in the order never changes, so its id is a cursor even once it has left the tray.
-      const order = sql.raw(QUEUE_ORDER);
-      const place = sql`(select ${order} from reviews where (project_id, id) = (${caller.projectId}, ${cursor}))`;
-      return (cursor ? filtered.where(sql<boolean>`(${order}) > ${place}`) : filtered).orderBy(order);
-    };
-    return {
-      after,
-      some: sql`${after()
-        .select('id')
-        .limit(LIMITS.total + 1)}`,
-    };
+    if (tray !== 'history')
+      return openTray(
+        this.own(caller),
+        counters.where('status', 'not in', ENDED),
+        ofPriority(reviews).where('tray', '=', tray),
+      );
+    if (who === 'mine') return shortHistory(ofKinds(reviews).where('tray', 'is', null));
+    return history(this.own(caller), counters.where('status', 'in', ENDED), reviews);
   }
 
   private async list(reviews: Reviews, limit: number): Promise<Found> {
     const ids = (
       await reviews
         .select('id')
-        .limit(inIndexOrder(limit + 1))
+        .limit(limit + 1)
         .execute()
     ).map(({ id }) => id);
     return { ids: ids.slice(0, limit), next: ids.length > limit ? (ids[limit - 1] as string) : null };
@@ -127,7 +107,7 @@ export class Queue {
       const slice = await tray
         .after(cursor, SEARCH_SLICE)
         .select(['id', matches.as('matches')])
-        .limit(inIndexOrder(SEARCH_SLICE))
+        .limit(SEARCH_SLICE)
         .execute();
       for (const { id, matches } of slice) {
         if (matches && ids.push(id) === limit) return { ids, next: id };

@@ -73,9 +73,13 @@ export const QUEUE_ORDER = `urgency, coalesce(expires_at, 'infinity'), id`;
 
 export const NO_TEMPLATE = '00000000-0000-0000-0000-000000000000';
 
+export function templateColumn(of = ''): string {
+  return `coalesce(${of}template_id, '${NO_TEMPLATE}')`;
+}
+
 /** The key of `review_counts`, without nulls so that an index can match it. See queries/kinds.ts. */
 export function kindColumns(of = ''): string {
-  return `coalesce(${of}template_id, '${NO_TEMPLATE}'), ${of}status, ${of}urgency, coalesce(${of}decision, ''), ${of}edited`;
+  return `${templateColumn(of)}, ${of}status, ${of}urgency, coalesce(${of}decision, ''), ${of}edited`;
 }
 
 // Each index slows every write, so the rarer filters have partial ones that most reviews never enter.
@@ -87,7 +91,7 @@ const table = `
      idempotency_key text collate "C", open_subject text collate "C", tray text collate "C", holder text`,
   )}
   create index reviews_by_status on reviews (project_id, status, id);
-  create index reviews_in_queue on reviews (project_id, tray, ${QUEUE_ORDER}) where tray is not null;
+  create index reviews_in_queue on reviews (project_id, tray, ${templateColumn()}, ${QUEUE_ORDER}) where tray is not null;
   create index reviews_by_holder on reviews (project_id, tray, holder) where holder is not null;
   create index reviews_by_kind on reviews (project_id, ${kindColumns()}, id) include (template_id, decision);
   create index reviews_by_assignee on reviews (project_id, assignee, ${kindColumns()}, id) include (template_id, decision)
