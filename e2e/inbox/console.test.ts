@@ -166,6 +166,10 @@ test('a template is made with a preview, and an edit changes only what was edite
 
   await link(page, 'Refund').click();
   await field(group(page, 'action 1'), 'Label').fill('Pay it');
+  const asked = [];
+  page.once('dialog', (dialog) => asked.push(dialog.message()) && dialog.dismiss());
+  await link(page, 'People').click();
+  expect(asked).toEqual(['Leave without saving your changes?']);
   await project.admin.ok('PUT', '/templates/refund', { undo_seconds: 30 });
   const chain =
     '{"metadata":{"n":9007199254740993},"steps":[{"id":"a","assignee":{"kind":"role","role":"admin"}}]}';

@@ -12,6 +12,7 @@ import { EmptyState, Loaded, Toasts } from '../ui/index.js';
 import { CrashGuard } from './crash-guard.js';
 import { Layout } from './layout.js';
 import { Page } from './page.js';
+import { unlessUnsaved } from './unsaved.js';
 
 const SignInPage = lazy(() => import('../session/sign-in-page.js'));
 const SignerPage = lazy(() => import('../signer/signer-page.js'));
@@ -66,7 +67,7 @@ function SignedIn(): ReactNode {
 export function App(): ReactNode {
   return (
     <QueryClientProvider client={queryClient}>
-      <Router base={BASE_PATH}>
+      <Router base={BASE_PATH} aroundNav={unlessUnsaved}>
         <CrashGuard>
           <Suspense>
             <Switch>

@@ -7,6 +7,7 @@ import { useLocation, useParams } from 'wouter';
 import { api, keepExact, useCommand } from '../../api/index.js';
 import { Text } from '../../content/text.js';
 import { Page, Section } from '../../shell/page.js';
+import { useUnsavedWarning } from '../../shell/unsaved.js';
 import { Button, IconButton, Loaded, toast } from '../../ui/index.js';
 import { CommandDialog, textOf, useDialog } from '../kit/index.js';
 import { readPolicy } from './policy-fields.js';
@@ -48,6 +49,7 @@ function Editor({ template }: { template: Template }): ReactNode {
   const formId = useId();
   const form = useRef<HTMLFormElement>(null);
   const opened = useRef<Body>({});
+  const edited = useRef(false);
   const [saved] = useState(template);
   const [draft, setDraft] = useState(template);
   const [dialog, open] = useDialog();
@@ -56,6 +58,15 @@ function Editor({ template }: { template: Template }): ReactNode {
   useEffect(() => {
     if (form.current) opened.current = bodyOf(form.current, saved);
   }, [saved]);
+  useUnsavedWarning(() => edited.current);
+  const edit: typeof setDraft = (next) => {
+    edited.current = true;
+    setDraft(next);
+  };
+  const leave = (): void => {
+    edited.current = false;
+    navigate(PARENT.href);
+  };
 
   const save = useCommand(
     (element: HTMLFormElement) => {
@@ -65,12 +76,12 @@ function Editor({ template }: { template: Template }): ReactNode {
     {
       onSuccess: () => {
         toast('Template saved');
-        navigate(PARENT.href);
+        leave();
       },
     },
   );
   const preview = (inputs: FormData): void =>
-    setDraft((current) => ({
+    edit((current) => ({
       ...current,
       ...readPolicy(inputs),
       name: textOf(inputs, 'name'),
@@ -83,7 +94,7 @@ function Editor({ template }: { template: Template }): ReactNode {
       title={<Text>{`Delete ${saved.name}?`}</Text>}
       action="Delete"
       danger
-      run={() => api.delete(path).then(() => navigate(PARENT.href))}
+      run={() => api.delete(path).then(leave)}
       done={() => 'Template deleted'}
       onClose={close}
     >
@@ -123,7 +134,7 @@ function Editor({ template }: { template: Template }): ReactNode {
               noun="field"
               items={draft.fields}
               blank={BLANK_FIELD}
-              onChange={(fields) => setDraft({ ...draft, fields })}
+              onChange={(fields) => edit({ ...draft, fields })}
             >
               {(item, change) => <FieldEditor item={item} change={change} />}
             </Rows>
@@ -136,7 +147,7 @@ function Editor({ template }: { template: Template }): ReactNode {
               noun="action"
               items={draft.actions}
               blank={BLANK_ACTION}
-              onChange={(actions) => setDraft({ ...draft, actions })}
+              onChange={(actions) => edit({ ...draft, actions })}
             >
               {(item, change) => <ActionEditor item={item} change={change} />}
             </Rows>
