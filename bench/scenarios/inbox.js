@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { ensureProgram } from '@countersign/testing';
 import { chromium } from 'playwright-core';
 import { withHistory } from '../rig/history.js';
 import { measure, percentiles, repeat } from '../rig/measure.js';
 import { emails } from '../rig/payloads.js';
+import { signIn } from '../rig/session.js';
 
 const VISITS = 5;
 const FRAMES = 600;
@@ -17,13 +17,6 @@ const QUERIES = {
   history: 'tray=history',
   'search, common word': 'search=order',
 };
-
-async function signIn(admin) {
-  const { link } = await admin.post('settings/people', { email: 'bench@example.com', role: 'reviewer' });
-  const body = { token: new URL(link).hash.slice(1), password: randomBytes(12).toString('hex') };
-  const response = await admin.open('POST', 'auth/accept', body, { headers: { 'x-countersign-csrf': '1' } });
-  return response.resume().headers['set-cookie'][0].split(';')[0];
-}
 
 /** In the page: the time from navigation until the first row has been painted, and what was fetched by then. */
 async function opening() {
@@ -66,7 +59,7 @@ export async function inbox({ rig, report, seconds, stored: sizes = [100_000] })
   const system = await withHistory(rig, 2 * sizes.at(-1), emails(200));
   await system.sealed();
   const { url } = system.admin;
-  const cookie = await signIn(system.admin);
+  const cookie = await signIn(system.admin, 'reviewer');
   report('stored', { pending: (await system.admin.get('reviews?status=pending&limit=1')).total });
 
   const read = async (query) => {

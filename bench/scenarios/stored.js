@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
 import { withHistory } from '../rig/history.js';
 import { measure, timed } from '../rig/measure.js';
 import { emails } from '../rig/payloads.js';
+import { signIn } from '../rig/session.js';
 import { compare } from './ratios.js';
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
@@ -51,16 +51,6 @@ function queries({ ids: [oldest] }, deep) {
   };
 }
 
-/** A signed-in administrator, since the inbox's routes refuse keys. */
-async function signIn(admin) {
-  const { link } = await admin.post('settings/people', { email: 'bench@example.com', role: 'admin' });
-  const answer = { token: new URL(link).hash.slice(1), password: randomUUID() };
-  const accepted = await admin.open('POST', 'auth/accept', answer, {
-    headers: { 'x-countersign-csrf': '1' },
-  });
-  return { headers: { authorization: '', cookie: accepted.resume().headers['set-cookie'][0].split(';')[0] } };
-}
-
 /** Each size has a database of its own. */
 export async function stored(bench) {
   const { rig, seconds, stored: sizes = [10_000] } = bench;
@@ -72,7 +62,7 @@ export async function stored(bench) {
     const { admin, programs } = system;
     assert.ok((await admin.get('stats')).total >= size);
 
-    const session = await signIn(admin);
+    const session = { headers: { authorization: '', cookie: await signIn(admin, 'admin') } };
     const [deep] = (await admin.get(`reviews?limit=1&to=${daysAgo(85)}`)).items;
     for (const [name, path] of Object.entries(queries(system, deep.id))) {
       const run = () => admin.bytes('GET', path, undefined, path.startsWith('inbox') ? session : {});
