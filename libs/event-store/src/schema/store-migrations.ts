@@ -28,6 +28,9 @@ const tables = `
   -- Owners are time-ordered ids, so these keys grow at one end and erasure is one range.
   create table contents (
     owner uuid, digest text collate "C", salt text not null, body text not null, primary key (owner, digest));
+  -- Content is compressed under the log's lock, and the default method is many times slower.
+  do $$ begin alter table contents alter body set compression lz4;
+    exception when feature_not_supported then null; end $$;
   create table secrets (owner uuid, name text collate "C", sealed text not null, primary key (owner, name));
 
   create table timers (
