@@ -117,8 +117,6 @@ export function exact(kind: 'object' | 'array'): Rule {
   };
 }
 
-export const anyJson: Rule = { expects: 'JSON', schema: {}, exact: true, accepts: () => true };
-
 export function nested(dto: DtoClass): Rule {
   return { expects: 'an object', schema: { type: 'object' }, dto, accepts: (value) => value instanceof dto };
 }
