@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { createSecureContext } from 'node:tls';
-import { promisify } from 'node:util';
 import { EventStore } from '@countersign/event-store';
 import { Broker } from '@countersign/messaging';
 import { readiness, Settings } from '@countersign/runtime';
@@ -82,7 +81,7 @@ export function serveGrpc(app: NestFastifyApplication): void {
   app
     .getHttpAdapter()
     .getInstance()
-    .addHook('onReady', () => promisify(transport.listen.bind(transport) as (done: () => void) => void)())
+    .addHook('onReady', (done) => void transport.listen((error) => done(error as Error | undefined)))
     .addHook('preClose', (done) => {
       closing.abort();
       const impatience = setTimeout(() => server?.forceShutdown(), DRAIN_MS);
