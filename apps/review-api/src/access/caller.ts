@@ -14,6 +14,9 @@ export interface Caller {
   session?: string;
 }
 
+/** Enough to look a caller up again later. */
+export type CallerRef = Pick<Caller, 'projectId' | 'actor' | 'session'>;
+
 export function may({ scopes }: Pick<Caller, 'scopes'>, scope: Scope): boolean {
   return scopes.includes(scope) || scopes.includes('admin');
 }

@@ -1,10 +1,9 @@
 import { accepted, RefusalError, refuse } from '@countersign/contracts';
-
 import { Settings } from '@countersign/runtime';
 import { Injectable } from '@nestjs/common';
 import { Keys } from '../keys/keys.js';
 import { lacking } from './caller.js';
-import type { Caller, Need } from './caller.js';
+import type { Caller, CallerRef, Need } from './caller.js';
 import { cookieOf, SESSION_COOKIE, unlessOwnPage } from './cookies.js';
 import { RateLimiter } from './rate-limiter.js';
 import { Sessions, signedOut } from './sessions.js';
@@ -39,11 +38,7 @@ export class Gatekeeper {
   }
 
   /** For work that outlives its request: the caller as they are now, or nothing if they have been shut out. */
-  current({
-    projectId,
-    actor,
-    session,
-  }: Pick<Caller, 'projectId' | 'actor' | 'session'>): Promise<Caller | undefined> {
+  current({ projectId, actor, session }: CallerRef): Promise<Caller | undefined> {
     return actor.type === 'person'
       ? this.sessions.callerById(projectId, actor.id, session)
       : this.keys.callerById(projectId, actor.id);

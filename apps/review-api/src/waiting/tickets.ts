@@ -1,11 +1,10 @@
 import { RefusalError, refuse } from '@countersign/contracts';
-
 import { randomToken, sha256 } from '@countersign/crypto';
 import { Background, Clock, Database } from '@countersign/event-store';
 import type { Migration } from '@countersign/event-store';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
-import type { Caller } from '../access/caller.js';
+import type { Caller, CallerRef } from '../access/caller.js';
 import { Gatekeeper } from '../access/gatekeeper.js';
 
 export const TICKET_SECONDS = 60;
@@ -43,7 +42,7 @@ export class Tickets implements OnApplicationBootstrap {
   }
 
   async spend(ticket: string): Promise<Caller> {
-    const [spent] = await this.database.query<{ holder: Pick<Caller, 'projectId' | 'actor' | 'session'> }>(
+    const [spent] = await this.database.query<{ holder: CallerRef }>(
       'delete from tickets where hash = $1 and expires_at > $2 returning holder',
       [sha256(ticket), new Date(this.clock.now())],
     );
